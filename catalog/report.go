@@ -1,0 +1,214 @@
+package catalog
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"example.com/metricc.git/internal/bind"
+	"example.com/metricc.git/internal/graph"
+	"example.com/metricc.git/internal/machine"
+	"example.com/metricc.git/internal/model"
+	"example.com/metricc.git/internal/syntax"
+)
+
+// likelyWrap is where a count is more plausibly a negative difference of two
+// 64-bit readings than a measurement: at 5 GHz it takes 58 years.
+const likelyWrap = 1 << 63
+
+// A reporter holds what is the same in every report of a program. An ordinary
+// row costs one run of code and a copy of plain; only a row with something
+// to explain goes through the graph node by node.
+type reporter struct {
+	*Program
+	// code computes the outputs, the thresholds, the values that have a range,
+	// and the sides of the invariants, in that order.
+	code    *machine.Machine
+	plain   []Result
+	flagged []int // the outputs that have a threshold
+	ranged  []rangedBinding
+	reached []*bind.Binding
+	live    []graph.ID
+	read    []int // the columns that outputs use
+	causes  causeNotes
+}
+
+type rangedBinding struct {
+	*bind.Binding
+	low, high float64
+	note      Note
+}
+
+// scratch is the memory that a Report reuses.
+type scratch struct {
+	computed, values, coverage, slopes []float64
+	sets                               []bind.Set
+	arena                              bind.Arena
+	notes                              []Note
+}
+
+func newReporter(p *Program) *reporter {
+	r := &reporter{Program: p, reached: p.binder.Reach(p.outputs...)}
+	g, roots := &p.binder.Graph, p.roots()
+	r.live = g.Live(roots)
+	for _, id := range r.live {
+		if n := g.Nodes[id]; n.Op == graph.Input {
+			r.read = append(r.read, int(n.Index))
+		}
+	}
+	for i, output := range p.outputs {
+		r.plain = append(r.plain, r.plainResult(output))
+		if threshold := p.thresholds[i]; threshold != nil {
+			r.flagged, roots = append(r.flagged, i), append(roots, threshold.Node)
+		}
+	}
+	for _, binding := range r.reached {
+		if binding.Def.Range != nil && !binding.Never {
+			r.ranged, roots = append(r.ranged, newRanged(binding)), append(roots, binding.Node)
+		}
+	}
+	for _, invariant := range p.invariants {
+		roots = append(roots, invariant.left, invariant.right)
+	}
+	r.causes = newCauseNotes(p.binder, r.live)
+	r.code = machine.Compile(g, roots, len(p.binder.Columns.Names))
+	return r
+}
+
+func (r *reporter) plainResult(output *bind.Binding) Result {
+	result := Result{Status: OK, Coverage: 1, Notes: slices.Clip(publicNotes(r.binder.NotesOf(output.Value)))}
+	switch {
+	case output.Never:
+		result.Status = Missing
+	case output.Bound == model.Lower:
+		result.Bound = LowerBound
+	case output.Bound == model.Upper:
+		result.Bound = UpperBound
+	}
+	return result
+}
+
+func publicNotes(notes []bind.Note) []Note {
+	var public []Note
+	for _, note := range notes {
+		public = append(public, Note(note))
+	}
+	return public
+}
+
+func newRanged(binding *bind.Binding) rangedBinding {
+	low, high := binding.Def.Range[0], binding.Def.Range[1]
+	message := binding.Def.Name + " is out of range: it should be "
+	size := 1.0
+	switch {
+	case math.IsInf(high, 1):
+		message += "at least " + syntax.FormatNumber(low)
+	case math.IsInf(low, -1):
+		message += "at most " + syntax.FormatNumber(high)
+	default:
+		message += fmt.Sprintf("from %s to %s", syntax.FormatNumber(low), syntax.FormatNumber(high))
+		size = high - low
+	}
+	rounding := 1e-12 * size // 100 - (a + b + c) may miss 0 by this much
+	return rangedBinding{binding, low - rounding, high + rounding, Note{"out-of-range", message}}
+}
+
+// Report evaluates one sample, and says of each value how far it can be
+// trusted, or why there is none. It panics if a slice of the reading has the
+// wrong length.
+func (p *Program) Report(in Reading) *Report {
+	report := &Report{}
+	p.ReportInto(report, in)
+	report.scratch = nil
+	return report
+}
+
+// ReportInto is [Program.Report] for a loop: it reuses the memory of dst, so it
+// soon stops allocating, and all that dst held before, notes too, is overwritten.
+func (p *Program) ReportInto(dst *Report, in Reading) {
+	if n := len(in.Counts); in.Coverage != nil && len(in.Coverage) != n || in.StdErr != nil && len(in.StdErr) != n {
+		panic("metricc: a Reading's Coverage and StdErr must be nil or as long as its Counts")
+	}
+	if dst.scratch == nil {
+		dst.scratch = &scratch{}
+	}
+	r, s := p.reporter(), dst.scratch
+	s.computed = r.code.Eval(s.computed[:0], in.Counts)
+	s.notes, s.arena = s.notes[:0], s.arena[:0]
+	dst.Results = append(dst.Results[:0], r.plain...)
+
+	unusual := in.Coverage != nil || in.StdErr != nil || len(in.Notes) > 0
+	for i, v := range s.computed[:len(dst.Results)] {
+		if dst.Results[i].Value = v; math.IsNaN(v) && !p.outputs[i].Never {
+			unusual = true
+		}
+	}
+	for _, column := range r.read {
+		if count := in.Counts[column]; count < 0 || count >= likelyWrap {
+			unusual = true
+		}
+	}
+	rest := s.computed[len(dst.Results):]
+	for k, i := range r.flagged {
+		dst.Results[i].Flagged = rest[k] == 1 && !math.IsNaN(dst.Results[i].Value)
+	}
+	if rest = rest[len(r.flagged):]; unusual {
+		r.diagnose(dst, in)
+	}
+	r.checkRanges(dst, rest[:len(r.ranged)])
+	r.checkInvariants(dst, rest[len(r.ranged):])
+}
+
+// checkRanges marks each value that is outside its range, and all that rests on one.
+func (r *reporter) checkRanges(dst *Report, values []float64) {
+	s := dst.scratch
+	var outside []bind.Set // by binding
+	for k, v := range values {
+		if ranged := &r.ranged[k]; v < ranged.low || v > ranged.high {
+			if outside == nil {
+				s.sets = cleared(s.sets, len(r.binder.Bindings))
+				outside = s.sets
+			}
+			outside[ranged.Index] = s.arena.Of(k)
+		}
+	}
+	if outside == nil {
+		return
+	}
+	for _, binding := range r.reached {
+		if binding.Formula != nil {
+			for _, used := range binding.Formula.Uses {
+				if len(outside[used.Index]) > 0 {
+					outside[binding.Index] = s.arena.Union(outside[binding.Index], outside[used.Index])
+				}
+			}
+		}
+	}
+	for i, output := range r.outputs {
+		if result := &dst.Results[i]; len(outside[output.Index]) > 0 && result.Status == OK {
+			start := len(s.notes)
+			s.notes = append(s.notes, result.Notes...)
+			for _, k := range outside[output.Index] {
+				s.notes = append(s.notes, r.ranged[k].note)
+			}
+			result.Notes = slices.Clip(s.notes[start:])
+		}
+	}
+}
+
+func (r *reporter) checkInvariants(dst *Report, sides []float64) {
+	dst.Violations = dst.Violations[:0]
+	for k, invariant := range r.invariants {
+		left, right := sides[2*k], sides[2*k+1]
+		slack := (invariant.Tolerance + 1e-12) * max(math.Abs(left), math.Abs(right))
+		if left-right > slack && invariant.Relation != ">=" || right-left > slack && invariant.Relation != "<=" {
+			dst.Violations = append(dst.Violations, Violation{invariant.Name, invariant.Description, invariant.Relation, left, right})
+		}
+	}
+}
+
+func cleared[T any](buffer []T, n int) []T {
+	buffer = slices.Grow(buffer[:0], n)[:n]
+	clear(buffer)
+	return buffer
+}

@@ -1,0 +1,90 @@
+package catalog
+
+import (
+	"fmt"
+
+	"example.com/metricc.git/internal/syntax"
+)
+
+// Status says whether a result has a value.
+type Status string
+
+// The statuses.
+const (
+	OK        Status = "ok"
+	Missing   Status = "missing"   // an event or a param is absent
+	Undefined Status = "undefined" // a divisor is zero, or a step overflows
+)
+
+// Bound says on which side of the true value a result lies, if that is known.
+// A result that is inexact in an unknown direction has no bound, but a note
+// with the code "approximate".
+type Bound string
+
+// The bounds.
+const (
+	LowerBound Bound = "lower" // the true value is at least this
+	UpperBound Bound = "upper" // the true value is at most this
+)
+
+// A Note is a caveat on a result, or the reason why it has no value.
+type Note struct {
+	Code    string // stable; docs/results.md lists them
+	Message string // for people; the wording may change
+}
+
+// A Result is the value of one metric in one sample.
+type Result struct {
+	Value    float64 // the same bits as from [Program.Eval]; NaN unless Status is OK
+	Status   Status
+	Bound    Bound   // "" if exact or merely approximate
+	Coverage float64 // the lowest coverage of its inputs, from 0 to 1
+	StdErr   float64 // the standard error, taking those of the inputs as independent; 0 if they have none
+	Flagged  bool    // its threshold holds
+	Notes    []Note  // shared between results; do not change them
+}
+
+// A Reading is one sample's counts, with what is known of their quality. Its
+// slices follow the columns given to [Catalog.Compile].
+type Reading struct {
+	Counts []float64 // NaN for one that was not measured
+	// Coverage is the share of the time that each event was counted, from 0 to
+	// 1; nil means all of it. Counts must be scaled already.
+	Coverage []float64
+	StdErr   []float64 // of each count, in its unit; may be nil
+	Notes    []ColumnNote
+}
+
+// A ColumnNote is a caveat on one count. Every result that rests on the count carries it.
+type ColumnNote struct {
+	Column  int
+	Code    string
+	Message string
+}
+
+// A Report holds the results for one sample. The zero value is ready for
+// [Program.ReportInto].
+type Report struct {
+	Results    []Result    // in the order of [Program.Metrics]
+	Violations []Violation // of the catalog's invariants
+
+	scratch *scratch
+}
+
+// A Violation says that the counts break one of the catalog's invariants.
+type Violation struct {
+	Name        string
+	Description string
+	Relation    string // "==", "<=" or ">="
+	Left, Right float64
+}
+
+// String gives the invariant and both numbers.
+func (v Violation) String() string {
+	relation := map[string]string{"==": "about equal to", "<=": "at most", ">=": "at least"}[v.Relation]
+	text := fmt.Sprintf("invariant %s is broken: %s should be %s %s", v.Name, syntax.FormatRounded(v.Left), relation, syntax.FormatRounded(v.Right))
+	if v.Description != "" {
+		text += ". " + v.Description
+	}
+	return text
+}

@@ -1,0 +1,7 @@
+//go:build !amd64 || purego
+
+package machine
+
+func runVector(*columnStep, []float64, []float64, []float64, []float64, []float64) bool {
+	return false
+}

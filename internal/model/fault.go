@@ -1,0 +1,157 @@
+package model
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sort"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"example.com/metricc.git/internal/syntax"
+	"example.com/metricc.git/internal/tomldoc"
+)
+
+// A Code names a kind of fault. Codes never change their meaning.
+type Code = string
+
+// The errors.
+const (
+	CodeSyntax         Code = "syntax"
+	CodeLimit          Code = "limit"
+	CodeFormat         Code = "format"
+	CodeExtends        Code = "extends"
+	CodeUnknownKey     Code = "unknown-key"
+	CodeMissingKey     Code = "missing-key"
+	CodeBadValue       Code = "bad-value"
+	CodeUnknownName    Code = "unknown-name"
+	CodeDuplicate      Code = "duplicate-name"
+	CodeAliasCollision Code = "alias-collision"
+	CodeBadOverride    Code = "bad-override"
+	CodeType           Code = "type"
+	CodeCycle          Code = "cycle"
+	CodeBadParent      Code = "bad-parent"
+	CodeExample        Code = "example-failed"
+	CodeVersion        Code = "version-bump"
+)
+
+// The warnings, which a definition can allow.
+const (
+	CodeShadow        Code = "shadowing"
+	CodeUnusedEvent   Code = "unused-event"
+	CodeUnusedBinding Code = "unused-binding"
+	CodeUnreachable   Code = "unreachable-alternative"
+	CodeUnitMismatch  Code = "unit-mismatch"
+	CodeUnitScale     Code = "unit-scale"
+	CodeUnknownUnit   Code = "unknown-unit"
+)
+
+// Warnings lists the codes that are warnings.
+func Warnings() []Code {
+	return []Code{CodeShadow, CodeUnusedEvent, CodeUnusedBinding, CodeUnreachable, CodeUnitMismatch, CodeUnitScale, CodeUnknownUnit}
+}
+
+// A File is the text of one layer.
+type File struct {
+	Path    string
+	Text    string
+	Builtin bool
+	// formula says that Text is one bare formula, not TOML.
+	formula    bool
+	lineStarts func() []int
+}
+
+func newFile(path, text string) *File {
+	f := &File{Path: path, Text: strings.TrimPrefix(text, "\uFEFF")}
+	f.lineStarts = sync.OnceValue(func() []int {
+		starts := []int{0}
+		for line := range strings.Lines(f.Text) {
+			if strings.HasSuffix(line, "\n") {
+				starts = append(starts, starts[len(starts)-1]+len(line))
+			}
+		}
+		return starts
+	})
+	return f
+}
+
+// A Pos is a byte offset in a file.
+type Pos struct {
+	File   *File
+	Offset int
+}
+
+// At returns the position in the file of a byte of the formula.
+func (f *Formula) At(index int) Pos {
+	if f.Pos.File.formula {
+		return Pos{f.Pos.File, index}
+	}
+	return Pos{f.Pos.File, tomldoc.Offset(f.Pos.File.Text, f.Pos.Offset, index)}
+}
+
+// A Fault is an error or a warning. Its fields are those of catalog.Diagnostic.
+type Fault struct {
+	File    string
+	Line    int
+	Column  int
+	Warning bool
+	Code    string
+	Message string
+	Excerpt string
+}
+
+// maxFaults bounds the work spent on a file that is not a catalog at all.
+const maxFaults = 500
+
+// Faults collects faults. The zero value is ready.
+type Faults struct {
+	List   []Fault
+	Errors int
+}
+
+// Full reports whether further errors would be dropped.
+func (fs *Faults) Full() bool { return fs.Errors > maxFaults }
+
+// Add records a fault.
+func (fs *Faults) Add(pos Pos, code Code, format string, args ...any) {
+	warning := slices.Contains(Warnings(), code)
+	if !warning {
+		if fs.Full() {
+			return
+		}
+		if fs.Errors++; fs.Full() {
+			code, format, args = CodeLimit, "more than %d errors; the rest are not shown", []any{maxFaults}
+		}
+	}
+	starts := pos.File.lineStarts()
+	line := sort.SearchInts(starts, pos.Offset+1)
+	text, offset := pos.File.Text[starts[line-1]:], pos.Offset-starts[line-1]
+	fs.List = append(fs.List, Fault{
+		File: pos.File.Path, Line: line, Column: utf8.RuneCountInString(text[:offset]) + 1,
+		Warning: warning, Code: code, Message: shorten(fmt.Sprintf(format, args...)), Excerpt: syntax.Caret(text, offset),
+	})
+}
+
+func shorten(message string) string {
+	const limit = 600
+	if len(message) > limit {
+		return strings.ToValidUTF8(message[:limit], "") + "…"
+	}
+	return message
+}
+
+// Sorted returns the faults in file order, each file where its first fault came.
+func (fs *Faults) Sorted() []Fault {
+	rank := map[string]int{}
+	for _, f := range fs.List {
+		if rank[f.File] == 0 {
+			rank[f.File] = len(rank) + 1
+		}
+	}
+	sorted := slices.Clone(fs.List)
+	slices.SortStableFunc(sorted, func(a, b Fault) int {
+		return cmp.Or(rank[a.File]-rank[b.File], a.Line-b.Line, a.Column-b.Column)
+	})
+	return slices.Compact(sorted)
+}

@@ -1,0 +1,85 @@
+// Package syntax turns formula text into a tree, checks its types and prints it.
+//
+// expr-lang does the parsing. It never sees a name or a number: scan masks each
+// with filler of the same length, which keeps positions exact and keeps its
+// keywords, comments and integer limits out of our language. An allow-list then
+// lowers its tree to ours.
+package syntax
+
+import "iter"
+
+// Op says what a Node does.
+type Op uint8
+
+// The operations of the language.
+const (
+	Number Op = iota
+	Bool
+	Name
+	Weight // 10 L1m: Args are a Number and a Name
+	Neg
+	Add
+	Sub
+	Mul
+	Div
+	Less
+	LessEq
+	Greater
+	GreaterEq
+	Equal
+	NotEqual
+	And
+	Or
+	Not
+	Cond // Args are the condition and the two branches
+	Min
+	Max
+	Abs
+	Optional
+)
+
+// A Node is one operation of a formula.
+type Node struct {
+	Op    Op
+	Pos   int // byte offset of the operator, name or number
+	Value float64
+	Name  string
+	Args  []*Node
+}
+
+// An Error is a fault at a byte offset of a formula.
+type Error struct {
+	Pos     int
+	Message string
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Names yields the Name nodes below n, in source order.
+func (n *Node) Names() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) { n.eachName(yield) }
+}
+
+func (n *Node) eachName(yield func(*Node) bool) bool {
+	if n.Op == Name {
+		return yield(n)
+	}
+	for _, arg := range n.Args {
+		if !arg.eachName(yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// IsComparison reports whether op compares two numbers.
+func (op Op) IsComparison() bool { return op >= Less && op <= NotEqual }
+
+var spelling = [...]string{
+	Weight: "*", Neg: "-", Add: "+", Sub: "-", Mul: "*", Div: "/",
+	Less: "<", LessEq: "<=", Greater: ">", GreaterEq: ">=", Equal: "==", NotEqual: "!=",
+	And: "and", Or: "or", Not: "not", Cond: "?", Min: "min", Max: "max", Abs: "abs", Optional: "optional",
+}
+
+// String returns the operator or function as a formula spells it.
+func (op Op) String() string { return spelling[op] }
