@@ -16,7 +16,8 @@ import (
 	"example.com/metricc.git/internal/syntax"
 )
 
-// Options say what to compile. The zero value selects every metric that is not hidden.
+// Options say what to compile. The zero value selects every metric that is not
+// hidden, and any event that the catalog names in its headline.
 type Options struct {
 	// Metrics are computed first, in this order. Counters, events and the
 	// names of columns are accepted too.
@@ -172,6 +173,11 @@ func (s *selector) selectAll(opts *Options) ([]*model.Def, error) {
 		}
 	}
 	if len(opts.Metrics)+len(opts.Groups)+len(own) == 0 {
+		for _, name := range s.Headline {
+			if def := s.Lookup(name); def.Kind == model.Event {
+				listed = append(listed, def)
+			}
+		}
 		return listed, nil
 	}
 	seen := map[string]bool{}

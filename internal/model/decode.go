@@ -61,7 +61,11 @@ func (d *decoder) header(doc *tomldoc.Value) {
 			d.Headline = nil
 			for _, name := range d.words(field) {
 				d.Headline = append(d.Headline, name.Text)
-				d.postpone(func() { d.refer(name, Metric, CodeUnknownName) })
+				d.postpone(func() {
+					if d.events[name.Text] == nil {
+						d.refer(name, Metric, CodeUnknownName)
+					}
+				})
 			}
 		}
 	}
