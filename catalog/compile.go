@@ -34,6 +34,7 @@ type Options struct {
 // names, the other formulas, and columns that the catalog does not know.
 type Formula struct {
 	Name, Expr string
+	Unit       string // may be ""
 }
 
 // A Program computes a list of metrics from a list of columns.
@@ -214,7 +215,7 @@ func (s *selector) define(formulas []Formula) ([]*model.Def, error) {
 			return nil, fmt.Errorf("two formulas are named %s", formula.Name)
 		}
 		def := model.Define(formula.Name, formula.Expr, faults)
-		s.own[def.Name], defs = def, append(defs, def)
+		def.Unit, s.own[def.Name], defs = formula.Unit, def, append(defs, def)
 	}
 	for _, def := range defs {
 		def.Resolve(faults, s.nearest, s.lookup)

@@ -158,3 +158,14 @@ func (n Name) Key() string {
 
 // Key is Split(name).Key().
 func Key(name string) string { return Split(name).Key() }
+
+// LikwidBox returns the uncore unit of a LIKWID counter, such as MBOX1 for MBOX1C0, or "".
+func LikwidBox(counter string) string {
+	box := strings.TrimRight(counter, "0123456789")
+	for _, suffix := range []string{"FIX", "C"} {
+		if box, ok := strings.CutSuffix(box, suffix); ok && box != "" && isNumber(box[len(box)-1:]) {
+			return box
+		}
+	}
+	return ""
+}

@@ -1,0 +1,273 @@
+package counts
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"example.com/metricc.git/catalog"
+	"example.com/metricc.git/internal/input/record"
+)
+
+// A group is the running sum for one set of labels. Its slices follow the columns of the Sum.
+type group struct {
+	labels  []Label
+	totals  []total
+	tallies []tally
+	rare    *rareSums
+	clock   clock
+	claimed *group // the rows that call themselves a total
+}
+
+// A total is a sum, with the error of its rounding.
+type total struct{ high, low float64 }
+
+// add is Knuth's two-sum, which loses nothing.
+func (t *total) add(v float64) {
+	sum := t.high + v
+	part := sum - t.high
+	t.low += (t.high - (sum - part)) + (v - part)
+	t.high = sum
+}
+
+func (t *total) value() float64 { return t.high + t.low }
+
+// A tally counts the samples that had one list of events.
+type tally struct {
+	schema  *schema
+	samples int
+}
+
+// rareSums holds what most inputs do not have.
+type rareSums struct {
+	gaps     map[int]int
+	coverage map[int]float64
+	variance map[int]float64
+	notes    []catalog.ColumnNote
+}
+
+func (g *group) rarely() *rareSums {
+	if g.rare == nil {
+		g.rare = &rareSums{gaps: map[int]int{}, coverage: map[int]float64{}, variance: map[int]float64{}}
+	}
+	return g.rare
+}
+
+func (g *group) widen(width int) {
+	if len(g.totals) < width {
+		g.totals = append(g.totals, make([]total, width-len(g.totals))...)
+	}
+}
+
+func (g *group) count(sc *schema, samples int) {
+	for i := range g.tallies {
+		if g.tallies[i].schema == sc {
+			g.tallies[i].samples += samples
+			return
+		}
+	}
+	g.tallies = append(g.tallies, tally{sc, samples})
+}
+
+func (g *group) add(s *Sample, sc *schema, width int) {
+	g.widen(width)
+	g.count(sc, 1)
+	done := 0
+	if sc.direct {
+		done = addAll(g.totals, s.Counts)
+	}
+	for i, v := range s.Counts[done:] {
+		if column := sc.columns[done+i]; math.IsNaN(v) {
+			g.rarely().gaps[column]++
+		} else {
+			g.totals[column].add(v)
+		}
+	}
+	for i, coverage := range s.Coverage {
+		if coverage < 1 {
+			g.rarely().cover(sc.columns[i], coverage)
+		}
+	}
+	for i, stdErr := range s.StdErr {
+		g.rarely().variance[sc.columns[i]] += stdErr * stdErr
+	}
+	for _, note := range s.Notes {
+		if note.Column = sc.columns[note.Column]; note.Code != "missing-event" {
+			g.rarely().note(note)
+		}
+	}
+}
+
+// addAll adds counts until one is missing, and returns how many it added.
+func addAll(totals []total, counts []float64) int {
+	totals = totals[:len(counts)]
+	for i, v := range counts {
+		if math.IsNaN(v) {
+			return i
+		}
+		totals[i].add(v)
+	}
+	return len(counts)
+}
+
+func (r *rareSums) cover(column int, coverage float64) {
+	if lowest, ok := r.coverage[column]; !ok || coverage < lowest {
+		r.coverage[column] = coverage
+	}
+}
+
+func (r *rareSums) note(note catalog.ColumnNote) {
+	if !slices.Contains(r.notes, note) {
+		r.notes = append(r.notes, note)
+	}
+}
+
+// settled returns the group with the rows that call themselves a total, unless they are one.
+func (g *group) settled(wall int) *group {
+	claimed := g.claimed
+	if claimed == nil {
+		return g
+	}
+	g.widen(len(claimed.totals))
+	repeats := len(g.tallies) > 0
+	for column, stated := range claimed.totals {
+		sum := g.totals[column].value()
+		repeats = repeats && (column == wall || stated == total{} || math.Abs(stated.value()-sum) <= 1e-5*math.Abs(sum))
+	}
+	if repeats {
+		return g
+	}
+	both := &group{labels: g.labels, totals: make([]total, len(g.totals))}
+	for _, from := range []*group{g, claimed} {
+		both.merge(from)
+	}
+	return both
+}
+
+func (g *group) merge(from *group) {
+	for column, t := range from.totals {
+		g.totals[column].add(t.high)
+		g.totals[column].add(t.low)
+	}
+	for _, t := range from.tallies {
+		g.count(t.schema, t.samples)
+	}
+	g.clock.ended.add(from.clock.value())
+	if from.rare == nil {
+		return
+	}
+	for column, gaps := range from.rare.gaps {
+		g.rarely().gaps[column] += gaps
+	}
+	for column, coverage := range from.rare.coverage {
+		g.rarely().cover(column, coverage)
+	}
+	for column, variance := range from.rare.variance {
+		g.rarely().variance[column] += variance
+	}
+	for _, note := range from.rare.notes {
+		g.rarely().note(note)
+	}
+}
+
+func (g *group) sample(s *Sum) *Sample {
+	samples, listed := 0, make([]int, len(g.totals))
+	for _, t := range g.tallies {
+		samples += t.samples
+		for _, column := range t.schema.columns {
+			listed[column] += t.samples
+		}
+	}
+	rare := g.rare
+	if rare == nil {
+		rare = &rareSums{}
+	}
+	out := &Sample{Labels: g.labels}
+	for column := range g.totals {
+		if listed[column] == 0 {
+			continue
+		}
+		event, counted := s.events[column], listed[column]-rare.gaps[column]
+		note := func(code, message string) {
+			out.Notes = append(out.Notes, catalog.ColumnNote{Column: len(out.Events), Code: code, Message: message})
+		}
+		count, stdErr := g.totals[column].value(), math.Sqrt(rare.variance[column])
+		switch {
+		case counted == 0:
+			count = math.NaN()
+		case s.mean:
+			if count, stdErr = count/float64(counted), stdErr/float64(counted); counted < samples {
+				note("approximate", "the counts come from separate runs, which are taken to be alike")
+			}
+		case counted < samples:
+			note("partial", fmt.Sprintf("partial: the sum lacks %s in %d of its %d samples", event, samples-counted, samples))
+		}
+		if column == s.wall && counted > 0 && !s.mean {
+			count = g.clock.value()
+		}
+		for _, n := range rare.notes {
+			if n.Column == column {
+				note(n.Code, n.Message)
+			}
+		}
+		out.Events, out.Counts = append(out.Events, event), append(out.Counts, count)
+		if coverage, ok := rare.coverage[column]; ok {
+			out.Coverage = append(out.Coverage, coverage)
+		} else if len(rare.coverage) > 0 {
+			out.Coverage = append(out.Coverage, 1)
+		}
+		if len(rare.variance) > 0 {
+			out.StdErr = append(out.StdErr, stdErr)
+		}
+	}
+	return out
+}
+
+// A clock adds elapsed time: the longest of the samples that ran at once, over each period.
+type clock struct {
+	ended   total
+	period  period
+	longest float64
+	open    map[string]float64 // by the labels that are not places, for formats that do not number their periods
+}
+
+// isPlace reports whether samples that differ only in this label ran at the same time.
+func isPlace(label Label) bool {
+	return slices.ContainsFunc([]string{"cpu", "core", "die", "socket", "package", "node", "thread", "tid", "cgroup", "cache", "cluster", "core_type", "rank"},
+		func(place string) bool { return strings.EqualFold(place, label.Name) })
+}
+
+// add reports whether the sample opened a period that takes memory.
+func (c *clock) add(s *Sample, seconds float64) bool {
+	switch {
+	case math.IsNaN(seconds):
+	case !slices.ContainsFunc(s.Labels, isPlace):
+		c.ended.add(seconds)
+	case s.period.number > 0:
+		if s.period != c.period {
+			c.ended.add(c.longest)
+			c.period, c.longest = s.period, 0
+		}
+		c.longest = max(c.longest, seconds)
+	default:
+		if c.open == nil {
+			c.open = map[string]float64{}
+		}
+		key := string(record.AppendKey(nil, slices.DeleteFunc(slices.Clone(s.Labels), isPlace)))
+		longest, seen := c.open[key]
+		c.open[key] = max(longest, seconds)
+		return !seen
+	}
+	return false
+}
+
+func (c *clock) value() float64 {
+	sum := c.ended
+	sum.add(c.longest)
+	for _, seconds := range slices.Sorted(maps.Values(c.open)) {
+		sum.add(seconds)
+	}
+	return sum.value()
+}

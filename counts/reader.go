@@ -1,0 +1,214 @@
+package counts
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"example.com/metricc.git/catalog"
+	"example.com/metricc.git/internal/input/record"
+	"example.com/metricc.git/internal/input/text"
+)
+
+// Options adjust a [Reader]. The zero value works.
+type Options struct {
+	Name     string // of the input, for errors
+	Format   Format // "" to recognise it
+	Encoding string // such as "windows-1252"; "" for UTF-8, or UTF-16 with a byte order mark
+	Decimal  rune   // '.' or ',' for a CSV whose numbers are ambiguous
+
+	// Catalog tells events from labels in a CSV, and finds two names for one
+	// event. Without it, every column of numbers is an event unless it has a
+	// name such as time or cpu.
+	Catalog *catalog.Catalog
+	// Events names further columns of a CSV that hold counts.
+	Events []string
+
+	// By names the labels that the samples will be summed by. A profile has a
+	// sample for each function, unless By asks for function, file, object,
+	// line, part or thread.
+	By []string
+	// Inclusive adds to each function of a profile the cost of what it calls.
+	// Such samples overlap, and must not be summed.
+	Inclusive bool
+}
+
+// A Reader reads samples from one input, plain or gzipped. It is not safe for concurrent use.
+type Reader struct {
+	name     string
+	format   Format
+	source   *record.Source
+	names    *names
+	plans    *plans
+	labels   []string
+	events   [][]string
+	warnings []string
+
+	batch  Batch
+	unread []Sample
+	err    error
+}
+
+// NewReader recognises the format of r and reads as much as it needs to know
+// the events: a header, a first interval, or the whole of a profile. Faults in
+// the input, here and later, are of type [*Error]. opts may be nil.
+func NewReader(r io.Reader, opts *Options) (*Reader, error) {
+	opts = cmp.Or(opts, &Options{})
+	reader := &Reader{name: cmp.Or(opts.Name, "input"), names: &names{opts.Catalog, opts.Events}}
+	if opts.Decimal != 0 && opts.Decimal != '.' && opts.Decimal != ',' {
+		return nil, fmt.Errorf("the decimal mark is . or , and not %q", opts.Decimal)
+	}
+	if err := reader.open(r, opts); err != nil {
+		return nil, locate(reader.name, err)
+	}
+	reader.plans = &plans{names: reader.names}
+	var last *plan
+	for i := range reader.source.Shapes {
+		shape := &reader.source.Shapes[i]
+		reader.addLabels(shape.Labels)
+		if last != nil && sameSlice(last.raw, shape.Events) {
+			continue
+		}
+		last = reader.plans.of(shape.Events)
+		for _, part := range last.parts {
+			reader.addLabels(part.labels)
+			if !slices.ContainsFunc(reader.events, func(events []string) bool { return sameSlice(events, part.events) }) {
+				reader.events = append(reader.events, part.events)
+			}
+		}
+	}
+	reader.source.Shapes = nil
+	return reader, nil
+}
+
+func (r *Reader) open(source io.Reader, opts *Options) error {
+	input, err := text.Open(source, opts.Encoding)
+	if err != nil {
+		return err
+	}
+	ctx := &record.Context{Warn: r.warn, By: opts.By, Inclusive: opts.Inclusive, Decimal: byte(opts.Decimal)}
+	if opts.Catalog != nil {
+		ctx.Known = r.names.known
+	}
+	m, err := recognise(input, ctx, opts.Format)
+	if err != nil {
+		return err
+	}
+	if r.format = m.format; opts.Inclusive && m.format != Callgrind {
+		return fmt.Errorf("inclusive costs need the calls of a Callgrind profile, and this is %s", m.format)
+	}
+	r.source, err = m.open(input, ctx)
+	return err
+}
+
+func (r *Reader) addLabels(labels []Label) {
+	for _, label := range labels {
+		if !slices.Contains(r.labels, label.Name) {
+			r.labels = append(r.labels, label.Name)
+		}
+	}
+}
+
+func (r *Reader) warn(format string, args ...any) {
+	const most = 100
+	if message := fmt.Sprintf(format, args...); len(r.warnings) < most && !slices.Contains(r.warnings, message) {
+		r.warnings = append(r.warnings, message)
+	}
+}
+
+func locate(name string, err error) error {
+	if err == nil || err == io.EOF { //nolint:errorlint // only the plain end of input is no fault
+		return err
+	}
+	if fault, ok := errors.AsType[*record.Error](err); ok {
+		return &Error{File: name, Line: fault.Line, Column: fault.Column, Message: fault.Message}
+	}
+	return &Error{File: name, Message: err.Error(), cause: err}
+}
+
+// Format returns the format of the input.
+func (r *Reader) Format() Format { return r.format }
+
+// Labels returns the names of the labels that are known at the start.
+func (r *Reader) Labels() []string { return slices.Clone(r.labels) }
+
+// Events returns each list of events that is known at the start. There are
+// several if, say, two kinds of core were counted. Only a series of intervals
+// that goes on with another run can bring more.
+func (r *Reader) Events() [][]string { return slices.Clone(r.events) }
+
+// Unknown returns the events, and a CSV's other columns of numbers, that Options.Catalog does not know.
+func (r *Reader) Unknown() []string {
+	unknown, seen := slices.Clone(r.source.Numeric), map[string]bool{}
+	for _, event := range slices.Concat(r.events...) {
+		if !seen[event] && !r.names.known(event) {
+			unknown, seen[event] = append(unknown, event), true
+		}
+	}
+	return unknown
+}
+
+// Warnings returns what was amiss in the input so far but did not stop it from being read.
+func (r *Reader) Warnings() []string { return slices.Clone(r.warnings) }
+
+// Total returns the cost of the whole program if the input is a profile, and otherwise nil.
+func (r *Reader) Total() *Sample {
+	if r.source.Total == nil {
+		return nil
+	}
+	return &r.plans.of(r.source.Total.Events).apply(nil, r.source.Total, &arena{})[0]
+}
+
+// Read returns the next sample, or io.EOF. The sample is valid until the next call.
+func (r *Reader) Read() (*Sample, error) {
+	for len(r.unread) == 0 {
+		if r.err != nil {
+			return nil, r.err
+		}
+		if r.err = r.ReadBatch(&r.batch); r.err == nil {
+			r.unread, r.err = r.batch.Decode()
+		}
+	}
+	sample := &r.unread[0]
+	r.unread = r.unread[1:]
+	return sample, nil
+}
+
+// A Batch is a piece of input that can be decoded apart from the rest, on any
+// goroutine. The zero value is ready for [Reader.ReadBatch], which reuses its memory.
+type Batch struct {
+	raw     record.Batch
+	reader  *Reader
+	plan    *plan
+	samples []Sample
+	arena   arena
+}
+
+// ReadBatch reads the next piece of input into b, or returns io.EOF. It takes
+// what a pipe has sent so far rather than wait. Do not mix it with [Reader.Read].
+func (r *Reader) ReadBatch(b *Batch) error {
+	if b.reader != r || b.raw.Decode == nil {
+		b.reader, b.plan, b.raw.Decode, b.raw.Records = r, nil, nil, nil
+	}
+	return locate(r.name, r.source.Next(&b.raw))
+}
+
+// Decode returns the samples, which are valid until b is read into again. With
+// an error, it returns those before the fault.
+func (b *Batch) Decode() ([]Sample, error) {
+	var err error
+	if b.raw.Decode != nil {
+		err = locate(b.reader.name, b.raw.Decode(&b.raw))
+	}
+	b.samples, b.arena = b.samples[:0], arena{b.arena.values[:0], b.arena.labels[:0]}
+	for i := range b.raw.Records {
+		r := &b.raw.Records[i]
+		if b.plan == nil || !sameSlice(b.plan.raw, r.Events) {
+			b.plan = b.reader.plans.of(r.Events)
+		}
+		b.samples = b.plan.apply(b.samples, r, &b.arena)
+	}
+	return b.samples, err
+}

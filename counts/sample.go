@@ -1,0 +1,91 @@
+// Package counts reads performance counts from the files that tools write, and sums them.
+//
+// A [Reader] recognises the format from the content and gives a [Sample] for
+// each interval, CPU, function or row. Whatever the format, a sample's events go
+// to [catalog.Catalog.Compile] and its reading to [catalog.Program.Report]:
+//
+//	r, err := counts.NewReader(file, &counts.Options{Catalog: cat})
+//	sample, err := r.Read()
+//	prog, err := cat.Compile(sample.Events, nil)
+//	report := prog.Report(sample.Reading)
+//
+// docs/inputs.md describes the formats.
+package counts
+
+import (
+	"slices"
+	"strconv"
+
+	"example.com/metricc.git/catalog"
+)
+
+// A Label says where or when a sample was counted, such as cpu=CPU0.
+type Label = struct{ Name, Value string }
+
+// A Sample is the counts of one place and time. Times are in seconds, and
+// elapsed time is the event duration_time.
+//
+// Counts from different privilege levels or kinds of core are never in one
+// sample: the labels scope and pmu tell them apart, and the names of the events
+// do not have those modifiers.
+type Sample struct {
+	Labels []Label
+	// Events names the counts. Samples with the same events mostly share the
+	// slice, so it must not be changed.
+	Events []string
+	catalog.Reading
+
+	period period
+	nested bool // its region is counted in another sample too
+}
+
+// A period is equal for samples that ran at once. Its number is 0 if the format does not tell.
+type period struct {
+	input  *names // each reader has its own
+	number int
+}
+
+// Label returns the value of a label, or "".
+func (s *Sample) Label(name string) string {
+	for _, label := range s.Labels {
+		if label.Name == name {
+			return label.Value
+		}
+	}
+	return ""
+}
+
+// Clone returns a copy that stays valid when the reader moves on.
+func (s *Sample) Clone() *Sample {
+	c := *s
+	c.Labels, c.Notes = slices.Clone(s.Labels), slices.Clone(s.Notes)
+	c.Counts, c.Coverage, c.StdErr = slices.Clone(s.Counts), slices.Clone(s.Coverage), slices.Clone(s.StdErr)
+	return &c
+}
+
+// sameSlice reports whether a and b are one list in memory, which is how samples say that they have the same events.
+func sameSlice(a, b []string) bool { return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) }
+
+// An Error is a fault in the input.
+type Error struct {
+	File    string // Options.Name
+	Line    int    // from 1; 0 if the fault is in no one line
+	Column  int    // the cell of a table's row, from 1; or 0
+	Message string
+
+	cause error
+}
+
+// Error returns "file:line:column: message", without the parts that are not known.
+func (e *Error) Error() string {
+	place := e.File
+	for _, n := range []int{e.Line, e.Column} {
+		if n > 0 {
+			place += ":" + strconv.Itoa(n)
+		}
+	}
+	return place + ": " + e.Message
+}
+
+// Unwrap returns the error of the underlying reader, if that is the cause.
+func (e *Error) Unwrap() error { return e.cause }

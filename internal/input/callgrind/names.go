@@ -1,0 +1,61 @@
+package callgrind
+
+import (
+	"bytes"
+	"fmt"
+	"strconv"
+
+	"example.com/metricc.git/internal/input/record"
+)
+
+// names gives each distinct name a small number, from 1, and expands the
+// file's own numbers: "(7) main" defines one, and "(7)" uses it.
+type names struct {
+	list     []string
+	byName   map[string]int32
+	byNumber map[uint64]int32
+}
+
+func (n *names) intern(name []byte) int32 {
+	if id, ok := n.byName[string(name)]; ok {
+		return id
+	}
+	if n.byName == nil {
+		n.byName, n.byNumber = map[string]int32{}, map[uint64]int32{}
+	}
+	n.list = append(n.list, string(name))
+	n.byName[n.list[len(n.list)-1]] = int32(len(n.list))
+	return int32(len(n.list))
+}
+
+func (n *names) text(id int32) string {
+	if id == 0 {
+		return ""
+	}
+	return n.list[id-1]
+}
+
+func (n *names) lookup(value []byte) (int32, error) {
+	if err := record.CheckSize(max(len(n.list), len(n.byNumber)), 1); err != nil {
+		return 0, err
+	}
+	value = bytes.TrimSpace(value)
+	end := bytes.IndexByte(value, ')')
+	if end < 0 || value[0] != '(' {
+		return n.intern(value), nil
+	}
+	number, err := strconv.ParseUint(string(value[1:end]), 10, 64)
+	if err != nil { // such as "(below main)"
+		return n.intern(value), nil //nolint:nilerr // it is a name
+	}
+	if name := skipSpace(value[end+1:]); len(name) > 0 {
+		id := n.intern(name)
+		n.byNumber[number] = id
+		return id, nil
+	}
+	id, ok := n.byNumber[number]
+	if !ok {
+		return 0, fmt.Errorf("the name (%d) has not been defined", number)
+	}
+	return id, nil
+}

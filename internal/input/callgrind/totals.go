@@ -1,0 +1,43 @@
+package callgrind
+
+import "fmt"
+
+// A totalsCheck holds the cost lines of each part to the totals that the file states.
+//
+// Callgrind ends a part with "totals:". Cachegrind, which has no "creator:"
+// line, ends with "summary:". In any other file that line is unreliable.
+type totalsCheck struct {
+	sums                               []int64 // of this part's cost lines
+	wantsTotals, hasCreator, described bool
+	checked                            bool
+	problem                            string
+}
+
+func (c *totalsCheck) fromCachegrind() bool { return c.described && !c.hasCreator }
+
+func (c *totalsCheck) compare(key string, stated []int64, columns []int, events []string) {
+	if key == "summary" && !c.fromCachegrind() {
+		return
+	}
+	c.checked = true
+	for i, sum := range c.sums {
+		var want int64
+		if i < len(stated) {
+			want = stated[i]
+		}
+		if sum != want && c.problem == "" {
+			c.problem = fmt.Sprintf("the profile is cut off or damaged: its %s costs add up to %d, but its %q line says %d", events[columns[i]], sum, key+":", want)
+		}
+	}
+}
+
+func (c *totalsCheck) endPart() {
+	if c.sums != nil && !c.checked && c.problem == "" {
+		if c.wantsTotals {
+			c.problem = `the profile is cut off: it has no "totals:" line`
+		} else if c.fromCachegrind() {
+			c.problem = `the profile is cut off: it has no "summary:" line`
+		}
+	}
+	c.checked = false
+}

@@ -1,0 +1,110 @@
+package csv
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+
+	"example.com/metricc.git/internal/eventname"
+	"example.com/metricc.git/internal/input/record"
+	"example.com/metricc.git/internal/number"
+)
+
+// long reads a table that has a row for each event. The rows of one record may
+// be far apart, so it reads them all.
+type long struct {
+	*table
+	values, labels []int
+	runs           []string // of the value columns; nil if there is just a value
+	unit           int
+	gathered       record.Table
+}
+
+func readLong(t *table) (*record.Source, error) {
+	l := &long{table: t, unit: slices.IndexFunc(t.names, func(name string) bool { return oneOf(name, "unit", "units") })}
+	if err := t.checkNames(t.names); err != nil {
+		return nil, err
+	}
+	l.assignColumns()
+	if len(l.values) == 0 {
+		return nil, record.Errorf(max(1, t.firstLine-1), `the table has a column of events, but none of counts; head that one "value"`)
+	}
+	t.decideDecimal(l.values)
+	for batch := (&record.Batch{}); ; {
+		if err := t.chunks.next(batch); errors.Is(err, io.EOF) {
+			return record.Whole(l.gathered.Take(0)), nil
+		} else if err != nil {
+			return nil, err
+		}
+		for s := (&scanner{text: batch.Text, separator: t.separator, firstLine: batch.Line}); !s.done(); {
+			if err := l.readRow(s); err != nil {
+				return nil, err
+			}
+		}
+	}
+}
+
+func (l *long) assignColumns() {
+	value := slices.IndexFunc(l.names, namesValues)
+	for i, name := range l.names {
+		cells := l.sample(i)
+		switch {
+		case i == l.eventColumn || i == l.unit || name == "" && len(cells) == 0:
+		case oneOf(name, "description", "note", "notes", "comment", "comments"):
+		case i == value, value < 0 && i > l.eventColumn && !l.isLabel(name) && (len(cells) == 0 || slices.ContainsFunc(cells, isCount)):
+			l.values = append(l.values, i)
+			l.runs = append(l.runs, cmp.Or(name, strconv.Itoa(len(l.values))))
+		case name == "" && number.Digits(cells[0]) && i == 0: // a data frame's row numbers
+		default:
+			l.labels = append(l.labels, i)
+		}
+	}
+	if len(l.values) == 1 && (value >= 0 || l.header == nil) {
+		l.runs = nil
+	}
+}
+
+func (l *long) readRow(s *scanner) error {
+	start := s.pos
+	cells, err := s.row()
+	switch {
+	case err != nil || l.skips(cells):
+		return err
+	case len(cells) != len(l.names):
+		return l.ragged(s, start, len(cells))
+	case cells[l.eventColumn] == "":
+		return s.errorf(start, l.eventColumn, "the row names no event")
+	}
+	for column, cell := range cells {
+		if err := s.checkText(start, column, cell); err != nil {
+			return err
+		}
+	}
+	event := cells[l.eventColumn]
+	var labels []record.Label
+	for _, column := range l.labels {
+		labels = append(labels, record.Label{Name: cmp.Or(l.names[column], fmt.Sprint("column", column+1)), Value: cells[column]})
+	}
+	for i, column := range l.values {
+		count, err := l.count(s, start, column, event, cells[column])
+		if err != nil {
+			return err
+		}
+		if l.unit >= 0 {
+			count /= max(1, eventname.PerSecond(cells[l.unit]))
+		}
+		if l.runs != nil {
+			labels = append(labels[:len(l.labels)], record.Label{Name: "run", Value: l.runs[i]})
+		}
+		switch repeated, err := l.gathered.Add(labels, event, record.Exact(count)); {
+		case err != nil:
+			return s.errorf(start, column, "%v", err)
+		case repeated:
+			return s.errorf(start, l.eventColumn, "%s comes twice with the same labels; add a column that tells the rows apart", record.Excerpt(event))
+		}
+	}
+	return nil
+}

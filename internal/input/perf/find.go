@@ -1,0 +1,143 @@
+package perf
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"example.com/metricc.git/internal/eventname"
+	"example.com/metricc.git/internal/input/record"
+	"example.com/metricc.git/internal/input/text"
+)
+
+const startedOn = "# started on "
+
+// A Layout says how perf wrote an input.
+type Layout struct {
+	notation func() notation
+	survey
+	signed bool // it has a line that only perf writes
+}
+
+// A survey is a sink that only takes note of what comes.
+type survey struct {
+	*record.Context
+	rows, known, lowerCase int
+	stamped, timed         bool
+}
+
+func (s *survey) addRow(r row) error {
+	s.rows++
+	if name := eventname.Split(r.event).Event; s.known == 0 && (s.Knows(name) || name == "cycles" || name == "instructions") {
+		s.known++
+	}
+	if r.event != strings.ToUpper(r.event) {
+		s.lowerCase++
+	}
+	s.stamped = s.stamped || r.stamp != ""
+	return nil
+}
+
+func (*survey) amendRow(float64, float64)       {}
+func (s *survey) setFooter(string, record.Cell) { s.timed = true }
+func (*survey) startRun()                       {}
+
+// Certain reports whether the input can be nothing but perf's.
+func (l *Layout) Certain() bool { return l.signed }
+
+// Likely reports whether its rows name known events, or look like pfmon's.
+func (l *Layout) Likely() bool { return l.known > 0 || l.stamped || l.FromPfmon() }
+
+// Streams reports whether the input has intervals.
+func (l *Layout) Streams() bool { return l.stamped }
+
+// FromPfmon reports whether the input is only counts and names in capitals.
+func (l *Layout) FromPfmon() bool {
+	_, isText := l.notation().(*plain)
+	return isText && !l.signed && l.lowerCase == 0 && l.rows > 0
+}
+
+// beforePercent finds the separator between the run time and the percentage.
+var beforePercent = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d([^\d.]{1,8})\d{1,3}[.,]\d\d(?:\D|$)`) })
+
+// Signed reports whether head has words that only perf writes.
+func Signed(head string) bool {
+	return slices.ContainsFunc([]string{banner, startedOn, `"counter-value" :`, `"counter-value":`, `"metric-value" :`}, func(words string) bool {
+		return strings.Contains(head, words)
+	})
+}
+
+// Find works out the notation from the head of an input. It returns nil if there is no sign of perf.
+func Find(head string, ctx *record.Context) *Layout {
+	hasBanners := strings.Contains(head, banner)
+	signed := Signed(head)
+	var best *Layout
+	// try keeps the notation that reads the most rows; the stricter ones come first.
+	try := func(certain bool, notation func() notation) {
+		l := &Layout{notation: notation, survey: survey{Context: ctx}}
+		parser := notation()
+		for line := range strings.Lines(head) {
+			if _ = parser.parse(strings.TrimRight(line, "\r\n"), &l.survey); l.rows == 200 { // faults come up again, with their line
+				break
+			}
+		}
+		l.signed = signed || l.rows > 0 && (certain || l.timed)
+		if best == nil || l.rows > best.rows && (best.rows == 0 || certain || !best.Likely() && l.Likely()) {
+			best = l
+		}
+	}
+	if strings.Contains(head, `"counter-value"`) {
+		try(true, func() notation { return objects{} })
+		return best
+	}
+	if !hasBanners {
+		for _, separator := range separators(head) {
+			try(true, func() notation { return &separated{separator: separator, tailed: true} })
+		}
+	}
+	if best == nil || best.rows == 0 {
+		best = nil
+		try(false, func() notation { return &plain{Context: ctx, hasBanners: hasBanners} })
+		for _, separator := range []string{",", ";", "\t"} {
+			if !best.signed || best.rows == 0 {
+				try(false, func() notation { return &separated{separator: separator} })
+			}
+		}
+	}
+	if best.rows == 0 && !signed {
+		return nil
+	}
+	return best
+}
+
+// separators returns those that the rows of head might have.
+func separators(head string) []string {
+	var found []string
+	tried := 0
+	for line := range text.Lines(head) {
+		if !strings.Contains(line, ".00") && !strings.Contains(line, ",00") && tried > 20 || len(line) > 1000 {
+			continue
+		}
+		for _, match := range beforePercent().FindAllStringSubmatch(line, -1) {
+			separator := match[1]
+			if trimmed := strings.Trim(separator, " "); trimmed != "" {
+				separator = trimmed
+			}
+			if !slices.Contains(found, separator) && len(found) < 16 {
+				found = append(found, separator)
+			}
+		}
+		if tried++; tried == 60 {
+			break
+		}
+	}
+	// Splitting a decimal comma leaves a percentage that the pattern can take for one with another separator.
+	if len(found) > 0 && !slices.Contains(found, ",") {
+		found = append(found, ",")
+	}
+	return found
+}
+
+var errNoCounts = errors.New("the perf stat output has no counts; --metric-only leaves them out, so record again without it")

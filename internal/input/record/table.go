@@ -1,0 +1,132 @@
+package record
+
+import (
+	"math"
+	"slices"
+
+	"example.com/metricc.git/catalog"
+)
+
+// A Cell is one count, with what is known of its quality.
+type Cell struct {
+	Count    float64
+	Coverage float64 // from 0 to 1
+	StdErr   float64
+	Absence  string // why Count is NaN, or ""
+}
+
+// Exact returns the cell for a plain count.
+func Exact(count float64) Cell { return Cell{Count: count, Coverage: 1} }
+
+// A Table gathers counts that come one at a time into records, in the order in
+// which their labels first appear. The zero value is empty.
+type Table struct {
+	events  []string
+	columns map[string][]int // an event has one for each time that it comes in a record
+	rows    []tableRow
+	byKey   map[string]int
+	key     []byte
+}
+
+type tableRow struct {
+	Record
+	filled []bool
+}
+
+// AppendKey appends text that is equal only for equal labels.
+func AppendKey(key []byte, labels []Label) []byte {
+	for _, label := range labels {
+		key = append(append(append(append(key, label.Name...), 0), label.Value...), 0)
+	}
+	return key
+}
+
+// Add stores a count. If the labels have the event already, it goes in a
+// further column of the same name, and repeated is true.
+func (t *Table) Add(labels []Label, event string, cell Cell) (repeated bool, err error) {
+	if t.byKey == nil {
+		t.byKey, t.columns = map[string]int{}, map[string][]int{}
+	}
+	t.key = AppendKey(t.key[:0], labels)
+	at, ok := t.byKey[string(t.key)]
+	if !ok {
+		at = len(t.rows)
+		t.byKey[string(t.key)] = at
+		t.rows = append(t.rows, tableRow{Record: Record{Labels: slices.Clone(labels)}})
+	}
+	row, columns := &t.rows[at], t.columns[event]
+	// Copies of an event fill its columns in order.
+	free, _ := slices.BinarySearchFunc(columns, row, func(column int, row *tableRow) int {
+		if column < len(row.filled) && row.filled[column] {
+			return -1
+		}
+		return 1
+	})
+	if free == len(columns) {
+		columns = append(columns, len(t.events))
+		t.columns[event], t.events = columns, append(t.events, event)
+	}
+	if err := CheckSize(len(t.rows), len(t.events)); err != nil {
+		return false, err
+	}
+	row.set(columns[free], len(t.events), cell)
+	return free > 0, nil
+}
+
+func (r *tableRow) set(column, width int, cell Cell) {
+	r.widen(width)
+	r.Counts[column], r.filled[column] = cell.Count, true
+	if cell.Coverage < 1 {
+		r.Coverage = padded(r.Coverage, width, 1)
+		r.Coverage[column] = cell.Coverage
+	}
+	if cell.StdErr > 0 {
+		r.StdErr = padded(r.StdErr, width, 0)
+		r.StdErr[column] = cell.StdErr
+	}
+	if cell.Absence != "" {
+		r.Notes = append(r.Notes, catalog.ColumnNote{Column: column, Code: "missing-event", Message: cell.Absence})
+	}
+}
+
+func (r *tableRow) widen(width int) {
+	r.Counts, r.filled = padded(r.Counts, width, math.NaN()), padded(r.filled, width, false)
+	if r.Coverage != nil {
+		r.Coverage = padded(r.Coverage, width, 1)
+	}
+	if r.StdErr != nil {
+		r.StdErr = padded(r.StdErr, width, 0)
+	}
+}
+
+func padded[T bool | float64](values []T, width int, fill T) []T {
+	values = slices.Grow(values, width-len(values))
+	for len(values) < width {
+		values = append(values, fill)
+	}
+	return values
+}
+
+// Labels returns the labels of each record so far.
+func (t *Table) Labels() [][]Label {
+	labels := make([][]Label, len(t.rows))
+	for i := range t.rows {
+		labels[i] = t.rows[i].Labels
+	}
+	return labels
+}
+
+// Take returns the records and empties the table. The columns stay, so that
+// the next records of a series have the same ones.
+func (t *Table) Take(period int) []Record {
+	records := make([]Record, len(t.rows))
+	for i := range t.rows {
+		row := &t.rows[i]
+		row.widen(len(t.events))
+		row.Events, row.Period = slices.Clip(t.events), period
+		records[i] = row.Record
+	}
+	t.rows = t.rows[:0]
+	clear(t.byKey)
+	return records
+}

@@ -1,0 +1,116 @@
+package number
+
+import (
+	"encoding/binary"
+	"math"
+	"math/bits"
+	"slices"
+	"strconv"
+)
+
+// Append appends the shortest decimal that reads back as v, which must be
+// finite: with an exponent below 1e-6 and from 1e21, as in JSON, and else without.
+//
+// The bytes are strconv's. Writing floats is most of the work on a big file,
+// and the usual ones need only one exact multiplication.
+func Append(dst []byte, v float64) []byte {
+	const hidden = 1 << 52
+	raw := math.Float64bits(v)
+	mantissa, exponent := raw&(hidden-1)|hidden, int(raw>>52&0x7ff)-1075
+	// At a power of two the gap to the float below is half as wide.
+	if exponent >= 0 || exponent < -71 || mantissa == hidden {
+		return appendRare(dst, v)
+	}
+	digits, point := shortest(mantissa, exponent)
+
+	start := len(dst)
+	dst = slices.Grow(dst, 33)[:start+33]
+	dst[start] = '-'
+	start += int(raw >> 63)
+	out := (*[32]byte)(dst[start:])
+
+	top := digits / 1e8
+	first, high, low := byte(top/1e8)+'0', eightDigits(top%1e8), eightDigits(digits%1e8)
+	count := 17 - bits.LeadingZeros64(low)/8
+	if low == 0 {
+		count = 9 - bits.LeadingZeros64(high)/8
+	}
+	const zeros = 0x3030303030303030
+	high, low = high+zeros, low+zeros
+	if point <= 0 {
+		binary.LittleEndian.PutUint64(out[:], zeros-('0'-'.')<<8)
+		at := (2 - point) & 7
+		out[at] = first
+		binary.LittleEndian.PutUint64(out[at+1:], high)
+		binary.LittleEndian.PutUint64(out[at+9:], low)
+		return dst[:start+at+count]
+	}
+	out[0] = first
+	binary.LittleEndian.PutUint64(out[2:], high)
+	binary.LittleEndian.PutUint64(out[10:], low)
+	if point <= 8 {
+		shift := uint(point-1) * 8 & 63
+		before := high & (1<<shift - 1)
+		binary.LittleEndian.PutUint64(out[1:], before|'.'<<shift|(high^before)<<8)
+	} else {
+		copy(out[1:point], out[2:])
+		out[point] = '.'
+	}
+	if count <= point {
+		return dst[:start+point]
+	}
+	return dst[:start+count+1]
+}
+
+var powersOfFive = func() (powers [32]uint64) {
+	powers[0] = 1
+	for i := 1; i < 28; i++ {
+		powers[i] = 5 * powers[i-1]
+	}
+	return powers
+}()
+
+// shortest returns mantissa·2^exponent as 17 digits, padded with zeros, of
+// which point come before the decimal point.
+//
+// It scales by the power of ten that makes the gap between floats at least 1
+// and less than 10. So the values that read back hold at most one multiple of
+// ten, which is then the shortest, and otherwise the nearest integer is.
+func shortest(mantissa uint64, exponent int) (digits uint64, point int) {
+	scale := -(exponent * 315653 >> 20) // 315653 / 2^20 is log10(2)
+	gap, shift := powersOfFive[scale&31], uint(-exponent-scale)&63
+	high, low := bits.Mul64(mantissa, gap)
+	one := uint64(1) << shift
+	whole, rest := high<<1<<(63-shift)|low>>shift, low&(one-1)
+
+	last := whole % 10
+	below := last<<shift + rest
+	digits = whole + (one-2*rest-whole&1)>>63 // a tie goes to the even one
+	if 2*below < gap {                        // gap is odd, so never equal
+		digits = whole - last
+	}
+	if up := whole - last + 10; 2*(10*one-below) < gap {
+		digits = up
+	}
+	short := (digits - 1e16) >> 63
+	return digits * (1 + 9*short), 17 - scale - int(short)
+}
+
+// eightDigits spreads n into one digit a byte, the first in the lowest.
+func eightDigits(n uint64) uint64 {
+	fours := n/1e4 | n%1e4<<32
+	hundreds := fours * 10486 >> 20 & 0x7f0000007f
+	twos := hundreds | (fours-100*hundreds)<<16
+	tens := twos * 103 >> 10 & 0x000f000f000f000f
+	return tens | (twos-10*tens)<<8
+}
+
+func appendRare(dst []byte, v float64) []byte {
+	switch size := math.Abs(v); {
+	case size >= 1 && size < 1<<53 && v == math.Trunc(v):
+		return strconv.AppendInt(dst, int64(v), 10)
+	case size != 0 && (size < 1e-6 || size >= 1e21):
+		return strconv.AppendFloat(dst, v, 'e', -1, 64)
+	}
+	return strconv.AppendFloat(dst, v, 'f', -1, 64)
+}
