@@ -5,7 +5,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/input/record"
@@ -233,17 +232,11 @@ type clock struct {
 	open    map[string]float64 // by the labels that are not places, for formats that do not number their periods
 }
 
-// isPlace reports whether samples that differ only in this label ran at the same time.
-func isPlace(label Label) bool {
-	return slices.ContainsFunc([]string{"cpu", "core", "die", "socket", "package", "node", "thread", "tid", "cgroup", "cache", "cluster", "core_type", "rank"},
-		func(place string) bool { return strings.EqualFold(place, label.Name) })
-}
-
 // add reports whether the sample opened a period that takes memory.
 func (c *clock) add(s *Sample, seconds float64) bool {
 	switch {
 	case math.IsNaN(seconds):
-	case !slices.ContainsFunc(s.Labels, isPlace):
+	case !slices.ContainsFunc(s.Labels, record.IsPlace):
 		c.ended.add(seconds)
 	case s.period.number > 0:
 		if s.period != c.period {
@@ -255,7 +248,7 @@ func (c *clock) add(s *Sample, seconds float64) bool {
 		if c.open == nil {
 			c.open = map[string]float64{}
 		}
-		key := string(record.AppendKey(nil, slices.DeleteFunc(slices.Clone(s.Labels), isPlace)))
+		key := string(record.AppendKey(nil, slices.DeleteFunc(slices.Clone(s.Labels), record.IsPlace)))
 		longest, seen := c.open[key]
 		c.open[key] = max(longest, seconds)
 		return !seen

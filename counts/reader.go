@@ -139,6 +139,10 @@ func (r *Reader) Labels() []string { return slices.Clone(r.labels) }
 // that goes on with another run can bring more.
 func (r *Reader) Events() [][]string { return slices.Clone(r.events) }
 
+// Headers returns the headers of the columns of counts, as the file spells
+// them, if the input is a table with a column for each event. Otherwise it is nil.
+func (r *Reader) Headers() []string { return slices.Clone(r.source.Headers) }
+
 // Unknown returns the events, and a CSV's other columns of numbers, that Options.Catalog does not know.
 func (r *Reader) Unknown() []string {
 	unknown, seen := slices.Clone(r.source.Numeric), map[string]bool{}

@@ -47,6 +47,7 @@ func openWide(t *table) (*record.Source, error) {
 		switch {
 		case known || numeric && (t.Known == nil || vendorStyle().MatchString(name)):
 			w.columns[i].event = len(w.events)
+			source.Headers = append(source.Headers, name)
 			w.events, w.scales, eventColumns = append(w.events, event), append(w.scales, scale), append(eventColumns, i)
 		case name != "" || len(t.sample(i)) > 0 && slices.ContainsFunc(t.names[i:], func(name string) bool { return name != "" }):
 			w.columns[i].label = cmp.Or(name, fmt.Sprint("column", i+1))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"example.com/metricc.git/catalog"
 )
@@ -32,6 +33,12 @@ func CheckSize(groups, columns int) error {
 
 // A Label is the same type as counts.Label.
 type Label = struct{ Name, Value string }
+
+// IsPlace reports whether samples that differ only in this label ran at the same time.
+func IsPlace(label Label) bool {
+	return slices.ContainsFunc([]string{"cpu", "core", "die", "socket", "package", "node", "thread", "tid", "cgroup", "cache", "cluster", "core_type", "rank"},
+		func(place string) bool { return strings.EqualFold(place, label.Name) })
+}
 
 // A Record is the counts of one place and time. An event may be listed twice.
 type Record struct {
@@ -99,6 +106,8 @@ type Source struct {
 	Shapes []Record
 	// Next fills a batch, or returns io.EOF.
 	Next func(*Batch) error
+	// Headers has the header of the column of each event, if the input is such a table.
+	Headers []string
 	// Numeric names the columns of numbers that were taken for labels.
 	Numeric []string
 	// Total is the cost of the whole program, if the input is a profile.

@@ -1,0 +1,71 @@
+package catalog
+
+import (
+	"cmp"
+	"time"
+
+	"example.com/metricc.git/internal/eventname"
+	"example.com/metricc.git/internal/export"
+	"example.com/metricc.git/internal/graph"
+)
+
+// SQLOptions describe a table that has a column for each of a program's columns.
+type SQLOptions struct {
+	Dialect, Table string   // "duckdb" or "postgres"; a name, or schema.name
+	Labels         []string // further columns, which come first in the result
+	Sum            bool     // add up the rows that have equal Labels, and then compute
+	// Periods matters to a Sum over rows that ran at the same time, as those of
+	// several CPUs do. It names the columns that are equal for such rows, Labels
+	// among them, so that their elapsed time counts once. If it is nil, it adds up.
+	Periods []string
+}
+
+// SQL returns a SELECT that computes the program's metrics, with NULL for no
+// value. It fails, naming the cause, if the dialect cannot express them.
+func (p *Program) SQL(opts SQLOptions) (string, error) {
+	return export.SQL(p.exported(), export.SQLOptions(opts))
+}
+
+// PrometheusOptions describe counter series that have a program's columns as
+// the values of one label. The zero value gives one total.
+type PrometheusOptions struct {
+	Series, EventLabel string            // "perf_events_total" and "event" if ""
+	By                 []string          // the labels that the results keep
+	Match              map[string]string // labels that a series must have
+	Window             time.Duration     // over which counts are taken; 5 minutes if 0
+	Alerts             bool              // add an alerting rule for each threshold
+}
+
+// PrometheusRules returns a rule file that records the program's metrics. Their
+// counts are the increases over the window, which is also their elapsed time.
+// It fails, naming the cause, if a name is not valid in Prometheus.
+func (p *Program) PrometheusRules(opts PrometheusOptions) (string, error) {
+	opts.Series, opts.EventLabel = cmp.Or(opts.Series, "perf_events_total"), cmp.Or(opts.EventLabel, "event")
+	opts.Window = cmp.Or(opts.Window, 5*time.Minute)
+	return export.Prometheus(p.exported(), export.PrometheusOptions(opts))
+}
+
+func (p *Program) exported() *export.Program {
+	b := p.binder
+	out := &export.Program{
+		Catalog: p.catalog.Name() + " " + p.catalog.Version(), Graph: &b.Graph, Columns: b.Columns.Names, Wall: -1, Names: map[graph.ID]string{},
+	}
+	for _, binding := range b.Bindings {
+		if binding.Column >= 0 && binding.Def.Name == eventname.WallTime {
+			out.Wall = binding.Column
+		}
+		out.Names[binding.Node] = cmp.Or(out.Names[binding.Node], binding.Def.Name)
+	}
+	for i, binding := range p.outputs {
+		def := binding.Def
+		output := export.Output{Name: def.Name, Title: def.Title, Unit: def.Unit, Advice: def.Advice, Node: binding.Node}
+		for _, note := range b.NotesOf(binding.Value) {
+			output.Notes = append(output.Notes, note.Message)
+		}
+		if threshold := p.thresholds[i]; threshold != nil && !threshold.Never {
+			output.Threshold, output.Flagged = threshold.Source.Root.String(), threshold.Node
+		}
+		out.Outputs = append(out.Outputs, output)
+	}
+	return out
+}

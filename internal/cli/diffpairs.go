@@ -1,0 +1,149 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/metricc.git/catalog"
+	"example.com/metricc.git/counts"
+	"example.com/metricc.git/internal/compare"
+	"example.com/metricc.git/internal/input/record"
+)
+
+// A diffSide is one input of a comparison, summed to what is matched.
+type diffSide struct {
+	catalog *catalog.Catalog
+	labels  []string // that samples are matched by
+	samples []counts.Sample
+	total   *counts.Sample // of a profile
+}
+
+func isRun(label string) bool { return strings.EqualFold(label, "run") }
+
+func (a *app) readSide(path string, f *reportFlags, extra []string) (*diffSide, error) {
+	flags := f.inputFlags
+	in, err := a.open([]string{path}, &f.catalogFlags, &flags, extra)
+	if err != nil {
+		return nil, err
+	}
+	defer in.close()
+	in.remarkUnknown(&f.catalogFlags)
+	side := &diffSide{catalog: in.catalog, labels: in.keptLabels()}
+	if in.isProfile() {
+		// Files and objects have other paths in another build.
+		if side.total = in.files[0].Total(); !in.sums() {
+			side.labels = []string{"function"}
+		}
+	}
+	if !in.sums() {
+		side.labels = slices.DeleteFunc(side.labels, func(label string) bool { return isRun(label) || strings.EqualFold(label, "time") })
+	}
+	by := side.labels
+	if !f.merge {
+		by = append(slices.Clip(by), "run")
+	}
+	side.samples, err = in.summed(by, f.merge)
+	return side, err
+}
+
+// compareAll matches the samples of the two sides, in the order in which they first come.
+func (d *diffRun) compareAll() ([]*compare.Row, error) {
+	type pair struct {
+		labels []counts.Label
+		runs   [2][]*counts.Sample
+	}
+	var pairs []*pair
+	byKey := map[string]*pair{}
+	for s, side := range d.sides {
+		for i := range side.samples {
+			sample := &side.samples[i]
+			labels := slices.DeleteFunc(slices.Clone(sample.Labels), func(label counts.Label) bool { return !slices.Contains(side.labels, label.Name) })
+			key := string(record.AppendKey(nil, slices.SortedFunc(slices.Values(labels), func(a, b counts.Label) int { return cmp.Compare(a.Name, b.Name) })))
+			if byKey[key] == nil {
+				byKey[key] = &pair{labels: labels}
+				pairs = append(pairs, byKey[key])
+			}
+			byKey[key].runs[s] = append(byKey[key].runs[s], sample)
+		}
+	}
+	const resultsPerCount = 16 // a change takes about as much memory as that many counts
+	if err := record.CheckSize(len(pairs)*resultsPerCount, len(d.compared)); err != nil {
+		return nil, fmt.Errorf("%d rows of %d metrics are too many to compare in memory; choose fewer with -m or --by", len(pairs), len(d.compared))
+	}
+	rows := make([]*compare.Row, len(pairs))
+	for i, p := range pairs {
+		var err error
+		if rows[i], err = d.compareRow(p.labels, p.runs); err != nil {
+			return nil, err
+		}
+		rows[i].IsPart = d.isProfile && !d.total
+	}
+	return rows, nil
+}
+
+func (d *diffRun) compareRow(labels []counts.Label, runs [2][]*counts.Sample) (*compare.Row, error) {
+	row := &compare.Row{Labels: labels, Presence: compare.Both}
+	var results [2][][]catalog.Result // by side, metric and run
+	var programs [2]*program
+	for s := range runs {
+		if runs[s] == nil {
+			// A function that a profile lacks cost nothing in it.
+			if row.Presence = []compare.Presence{compare.Added, compare.Removed}[s]; d.isProfile {
+				events := d.sides[s].total.Events
+				runs[s] = []*counts.Sample{{Events: events, Reading: catalog.Reading{Counts: make([]float64, len(events))}}}
+			}
+		}
+		results[s] = make([][]catalog.Result, len(d.compared))
+		for _, sample := range runs[s] {
+			p, err := d.program(sample.Events)
+			if err != nil {
+				return nil, err
+			}
+			programs[s] = p
+			for i, result := range p.Report(sample.Reading).Results[:len(d.compared)] {
+				results[s][i] = append(results[s][i], result)
+			}
+		}
+	}
+	unlike := d.differences(programs)
+	for i := range d.compared {
+		row.Changes = append(row.Changes, compare.Metric(&d.compared[i], results[0][i], results[1][i], unlike[i]))
+	}
+	return row, nil
+}
+
+// differences says, for each metric, where the two programs compute it differently.
+func (d *diffRun) differences(programs [2]*program) []string {
+	if d.unlike[programs] != nil {
+		return d.unlike[programs]
+	}
+	unlike := make([]string, len(d.compared))
+	for i := 0; programs[0] != programs[1] && programs[0] != nil && programs[1] != nil && i < len(unlike); i++ {
+		before, after := basis(programs[0], d.compared[i].Name), basis(programs[1], d.compared[i].Name)
+		for _, step := range before {
+			at := slices.IndexFunc(after, func(other catalog.Step) bool { return other.Name == step.Name })
+			if at >= 0 && unlike[i] == "" && howGiven(step) != howGiven(after[at]) {
+				unlike[i] = fmt.Sprintf("the two sides rest on different alternatives or terms: %s is %s in the old one and %s in the new", step.Name, howGiven(step), howGiven(after[at]))
+			}
+		}
+	}
+	d.unlike[programs] = unlike
+	return unlike
+}
+
+func basis(p *program, metric string) []catalog.Step {
+	steps, _ := p.Explain(metric, nil) // it is one of the program's
+	return steps
+}
+
+func howGiven(step catalog.Step) string {
+	switch {
+	case step.Missing != nil:
+		return "absent"
+	case step.Formula == "":
+		return "given"
+	}
+	return step.Formula
+}
