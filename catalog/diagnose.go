@@ -24,7 +24,7 @@ func newCauseNotes(b *bind.Binder, live []graph.ID) causeNotes {
 			name := b.Columns.Names[n.Index]
 			c.noValue[id] = []Note{{"missing-event", "the sample has no count of " + name}}
 			c.wrap[id] = Note{"wrap", name + " is near 2^64, so the counter has probably wrapped around"}
-			c.negative[id] = Note{"negative", name + " is negative, as in a difference of two runs"}
+			c.negative[id] = Note{"negative", "a count is negative, as in a difference of two runs"}
 		case graph.Absent:
 			c.noValue[id] = publicNotes(b.LackNotes(b.Absences[n.Index]))
 		case graph.Div:

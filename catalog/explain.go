@@ -89,7 +89,11 @@ func (e *explainer) fill(f *bind.Formula) string {
 	for _, used := range f.Uses {
 		values[used.Def] = e.values[used.Node]
 	}
-	return simplify(f.Source.Root, f.Omitted).Format(func(n *syntax.Node) string {
+	isUnitWeight := func(n *syntax.Node) bool {
+		def := f.Source.Refs[n.Name]
+		return n.Op == syntax.Name && def.Kind <= model.Const && values[def] == 1
+	}
+	return simplify(f.Source.Root, f.Omitted, isUnitWeight).Format(func(n *syntax.Node) string {
 		def := f.Source.Refs[n.Name]
 		switch v, ok := values[def]; {
 		case n.Op != syntax.Name || !ok || math.IsNaN(v):
@@ -104,24 +108,26 @@ func (e *explainer) fill(f *bind.Formula) string {
 	})
 }
 
-// simplify drops optional(…) from around what is present, and the terms of a sum that are absent.
-func simplify(n *syntax.Node, omitted []*syntax.Node) *syntax.Node {
+// simplify drops optional(…) from around what is present, the terms of a sum that are absent, and weights of 1.
+func simplify(n *syntax.Node, omitted []*syntax.Node, isUnitWeight func(*syntax.Node) bool) *syntax.Node {
 	if n.Op == syntax.Optional {
 		if slices.Contains(omitted, n) {
 			return &syntax.Node{Op: syntax.Number, Pos: -1}
 		}
-		return simplify(n.Args[0], omitted)
+		return simplify(n.Args[0], omitted, isUnitWeight)
 	}
 	result := *n
 	result.Args = nil
 	for _, arg := range n.Args {
-		result.Args = append(result.Args, simplify(arg, omitted))
+		result.Args = append(result.Args, simplify(arg, omitted, isUnitWeight))
 	}
 	switch absent := slices.IndexFunc(result.Args, func(arg *syntax.Node) bool { return arg.Pos < 0 }); {
 	case absent >= 0 && n.Op == syntax.Mul:
 		return result.Args[absent]
 	case absent >= 0 && n.Op == syntax.Add, absent == 1 && n.Op == syntax.Sub:
 		return result.Args[1-absent]
+	case n.Op == syntax.Mul && isUnitWeight(n.Args[0]):
+		return result.Args[1]
 	}
 	return &result
 }

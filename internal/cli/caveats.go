@@ -58,7 +58,7 @@ func (f *caveatFinder) findNotes(row *report.Row) {
 		if result.Coverage < f.coverage && result.Status == catalog.OK {
 			f.coverage = result.Coverage
 		}
-		if len(result.Notes) == 0 || slices.Equal(result.Notes, f.last[i]) {
+		if len(result.Notes) == 0 || row.Unbound != nil && row.Unbound[i] || slices.Equal(result.Notes, f.last[i]) {
 			continue
 		}
 		f.last[i] = append(f.last[i][:0], result.Notes...)

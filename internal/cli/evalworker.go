@@ -94,7 +94,7 @@ func (w *evalWorker) commit() error {
 			return err
 		}
 	}
-	r.said.add(w.caveats.found)
+	defer r.said.add(w.caveats.found)
 	r.coverage = min(r.coverage, w.caveats.coverage)
 	switch {
 	case w.task&prints == 0 || len(w.samples) == 0:

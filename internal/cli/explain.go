@@ -226,7 +226,7 @@ func (e *explanation) addStep(step catalog.Step, numbered bool) {
 		}
 		for _, other := range step.Formulas {
 			if other != step.Formula && !numbered {
-				e.line(indent+2, "(or else "+other+")")
+				e.line(indent+max(len(step.Name)-7, 0), "or else = "+other)
 			}
 		}
 		return

@@ -277,10 +277,17 @@ func (in *inputs) remarkUnknown(cf *catalogFlags) {
 	}
 	hinted := slices.Clone(unknown[:min(len(unknown), 25)])
 	for i, name := range hinted {
+		if in.files[0].Format() != counts.CSV { // a tool makes no typing errors
+			break
+		}
 		hinted[i] += spell.Hint(name, slices.Values(known))
 	}
 	in.remark("catalog %s does not know %s", in.catalog.Name(), bind.List(hinted))
-	if cf.name == "" {
+	// perf's generic events, such as dTLB-loads, say nothing about the processor.
+	isGeneric := func(event string) bool {
+		return strings.Contains(event, "-") && !strings.Contains(event, ".") && !strings.HasPrefix(event, "topdown-")
+	}
+	if cf.name == "" && len(slices.DeleteFunc(slices.Clone(unknown), isGeneric)) > 0 {
 		if suggestion := suggestCatalog(in.catalog, distinct(slices.Concat(append(in.eventLists(), unknown)...))); suggestion != "" {
 			in.remark("%s", suggestion)
 		}

@@ -155,16 +155,15 @@ func (e *evaluator) evaluate(sample *counts.Sample) (*report.Row, error) {
 	return &e.row, nil
 }
 
-func cloneResults(results []catalog.Result) []catalog.Result {
-	results = slices.Clone(results)
-	for i := range results {
-		results[i].Notes = slices.Clone(results[i].Notes)
-	}
-	return results
-}
-
+// cloneRow keeps a row for a report for people, where one footnote serves all that the sample's events cannot give.
 func cloneRow(row *report.Row) *report.Row {
-	return &report.Row{Labels: slices.Clone(row.Labels), Results: cloneResults(row.Results), Unbound: row.Unbound}
+	results := slices.Clone(row.Results)
+	for i := range results {
+		if results[i].Notes = slices.Clone(results[i].Notes); row.Unbound[i] {
+			results[i].Notes = []catalog.Note{{Code: "missing-event", Message: "this sample lacks the events"}}
+		}
+	}
+	return &report.Row{Labels: slices.Clone(row.Labels), Results: results, Unbound: row.Unbound}
 }
 
 // lackingRemark says in one line what is missing, or returns "".

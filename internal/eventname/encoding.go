@@ -34,7 +34,7 @@ func Terms(event string) (base string, terms Encoding) {
 		part = strings.TrimSpace(part)
 		name, value, ok := parseTerm(part)
 		switch {
-		case strings.HasPrefix(part, "name=") || name == "period" || part == "perf_metrics" || name == "percore":
+		case strings.HasPrefix(part, "name=") || name == "period" || part == "perf_metrics":
 		case ok && (i > 0 || strings.Contains(part, "=")):
 			terms[name] = value
 		default:

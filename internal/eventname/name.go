@@ -49,6 +49,10 @@ func Split(raw string) Name {
 	if modifiers = strings.TrimPrefix(modifiers, ":"); modifiers != "" {
 		modifiers = n.cutModifiers(":" + modifiers)
 	}
+	if event, instance, found := strings.Cut(body, ","); found && pmu == "hv_24x7" { // POWER counts on each chip or core
+		_, box, _ := strings.Cut(instance, "=")
+		body, n.Box = event, strings.TrimSuffix(box, "?")
+	}
 	if isCoreKind(pmu) {
 		n.PMU, pmu = pmu, "cpu"
 	} else if i := strings.LastIndexByte(pmu, '_'); i > 0 && isNumber(pmu[i+1:]) && !strings.Contains(pmu, ".") {

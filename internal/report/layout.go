@@ -52,7 +52,11 @@ func (h *Header) list(s *sheet, rows []*Row) {
 	s.listed = true
 	columns := []column{{Title: "Metric"}}
 	for i, row := range rows {
-		columns = append(columns, column{Title: cmp.Or(labelValues(row.Labels), "#"+strconv.Itoa(i+1)), Numeric: true})
+		unnamed := "the rest"
+		if len(h.Labels) == 0 {
+			unnamed = "row " + strconv.Itoa(i+1)
+		}
+		columns = append(columns, column{Title: cmp.Or(labelValues(row.Labels), unnamed), Numeric: true})
 	}
 	if columns = append(columns, column{Title: "Unit"}, column{Title: "Name"}); len(rows) == 1 {
 		s.Title, columns[1].Title = Describe(rows[0].Labels), "Value"
@@ -121,6 +125,9 @@ func (s *sheet) advise(h *Header, path []*node, row *Row, sample string, several
 // barCell draws a percentage. step is its place on the path to the bottleneck, or -1.
 func barCell(result *catalog.Result, step, steps int) cell {
 	const eighthsInFull = 20 * 8
+	if hasNote(result, "out-of-range") {
+		return cell{Text: "out of range", Style: dimStyle}
+	}
 	c := cell{}
 	if !math.IsNaN(result.Value) {
 		eighths := int(math.Round(min(max(result.Value, 0), 100) / 100 * eighthsInFull))
@@ -191,7 +198,11 @@ func (h *Header) labelColumns() []column {
 func (h *Header) labelCells(labels []counts.Label) []cell {
 	var cells []cell
 	for i, name := range h.Labels {
-		cells = append(cells, cell{Text: Printable(labelValue(labels, i, name))})
+		value := labelValue(labels, i, name)
+		if h.Profile && name == "object" {
+			value = value[strings.LastIndexByte(value, '/')+1:]
+		}
+		cells = append(cells, cell{Text: Printable(value)})
 	}
 	return cells
 }

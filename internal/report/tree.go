@@ -29,6 +29,7 @@ func (h *Header) sections() []*section {
 		nodes[m.Name] = &node{index: i}
 	}
 	var sections []*section
+	lead := slices.IndexFunc(h.Metrics, func(m catalog.Metric) bool { return m.Headline == 1 })
 	byGroup, rank := map[string]*section{}, map[*section]int{}
 	for _, m := range h.Metrics {
 		if parent := nodes[m.Parent]; parent != nil {
@@ -36,6 +37,9 @@ func (h *Header) sections() []*section {
 			continue
 		}
 		group := h.groupOf(&m)
+		if m.Groups == nil && m.Headline > 0 && lead >= 0 {
+			group = h.groupOf(&h.Metrics[lead]) // an event has no group of its own
+		}
 		s := byGroup[group.Name]
 		if s == nil {
 			s = &section{title: OneLine(cmp.Or(group.Title, group.Name))}

@@ -30,6 +30,7 @@ type series struct {
 	times       map[string]record.Cell // of the whole period, not of one place
 	previousEnd float64
 	period      int
+	unsupported []string
 
 	run          int
 	hasRows      bool // in this run
@@ -75,6 +76,9 @@ func (s *series) gather() []record.Record {
 			continue
 		}
 		s.readLine()
+	}
+	if s.unsupported != nil {
+		s.Warn("perf shows %s as %s", strings.Join(s.unsupported, ", "), notSupported)
 	}
 	records := s.ready
 	s.labelRuns = s.labelRuns || len(s.runs) > 0 && s.runs[len(s.runs)-1] > 1
@@ -164,7 +168,9 @@ func (s *series) storeLast() {
 	}
 	event, cell, _ := r.cell() // addRow has checked it
 	if r.value == notSupported {
-		s.Warn("perf shows %s as %s", event, notSupported)
+		if !slices.Contains(s.unsupported, event) && len(s.unsupported) < 20 {
+			s.unsupported = append(s.unsupported, event)
+		}
 		return
 	}
 	// perf puts these on one CPU only.
