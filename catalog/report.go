@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math"
 	"slices"
@@ -45,6 +46,10 @@ type scratch struct {
 	sets                               []bind.Set
 	arena                              bind.Arena
 	notes                              []Note
+
+	outside []byte
+	marks   map[string][]rangeMark // by outside
+	marksOf *reporter
 }
 
 func newReporter(p *Program) *reporter {
@@ -162,38 +167,71 @@ func (p *Program) ReportInto(dst *Report, in Reading) {
 // checkRanges marks each value that is outside its range, and all that rests on one.
 func (r *reporter) checkRanges(dst *Report, values []float64) {
 	s := dst.scratch
-	var outside []bind.Set // by binding
+	s.outside = s.outside[:0]
 	for k, v := range values {
 		if ranged := &r.ranged[k]; v < ranged.low || v > ranged.high {
-			if outside == nil {
-				s.sets = cleared(s.sets, len(r.binder.Bindings))
-				outside = s.sets
-			}
-			outside[ranged.Index] = s.arena.Of(k)
+			s.outside = binary.LittleEndian.AppendUint32(s.outside, uint32(k))
 		}
 	}
-	if outside == nil {
+	if len(s.outside) == 0 {
 		return
+	}
+	// A series tends to have the same few values out of range.
+	const remembered = 256
+	if s.marksOf != r || len(s.marks) == remembered {
+		s.marksOf, s.marks = r, map[string][]rangeMark{}
+	}
+	marks, known := s.marks[string(s.outside)]
+	if !known {
+		marks = r.spreadRanges(s.outside)
+		s.marks[string(s.outside)] = marks
+	}
+	for _, mark := range marks {
+		result, plain := &dst.Results[mark.output], r.plain[mark.output].Notes
+		switch {
+		case result.Status != OK:
+		case len(result.Notes) == len(plain):
+			result.Notes = mark.notes
+		default:
+			start := len(s.notes)
+			s.notes = append(append(s.notes, result.Notes...), mark.notes[len(plain):]...)
+			result.Notes = slices.Clip(s.notes[start:])
+		}
+	}
+}
+
+// A rangeMark is an output's plain notes, and then one for each value behind it that is out of range.
+type rangeMark struct {
+	output int
+	notes  []Note
+}
+
+// spreadRanges takes the places in r.ranged, as four bytes each.
+func (r *reporter) spreadRanges(places []byte) []rangeMark {
+	var arena bind.Arena
+	outside := make([]bind.Set, len(r.binder.Bindings))
+	for place := range slices.Chunk(places, 4) {
+		k := int(binary.LittleEndian.Uint32(place))
+		outside[r.ranged[k].Index] = arena.Of(k)
 	}
 	for _, binding := range r.reached {
 		if binding.Formula != nil {
 			for _, used := range binding.Formula.Uses {
-				if len(outside[used.Index]) > 0 {
-					outside[binding.Index] = s.arena.Union(outside[binding.Index], outside[used.Index])
-				}
+				outside[binding.Index] = arena.Union(outside[binding.Index], outside[used.Index])
 			}
 		}
 	}
+	var marks []rangeMark
 	for i, output := range r.outputs {
-		if result := &dst.Results[i]; len(outside[output.Index]) > 0 && result.Status == OK {
-			start := len(s.notes)
-			s.notes = append(s.notes, result.Notes...)
-			for _, k := range outside[output.Index] {
-				s.notes = append(s.notes, r.ranged[k].note)
-			}
-			result.Notes = slices.Clip(s.notes[start:])
+		notes := r.plain[i].Notes
+		for _, k := range outside[output.Index] {
+			notes = append(notes, r.ranged[k].note)
+		}
+		if len(outside[output.Index]) > 0 {
+			marks = append(marks, rangeMark{i, slices.Clip(notes)})
 		}
 	}
+	return marks
 }
 
 func (r *reporter) checkInvariants(dst *Report, sides []float64) {

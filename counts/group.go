@@ -13,8 +13,10 @@ import (
 // A group is the running sum for one set of labels. Its slices follow the columns of the Sum.
 type group struct {
 	labels  []Label
-	totals  []total
+	high    []float64
+	low     []float64 // what rounding took from high; apart, as it is seldom touched
 	tallies []tally
+	first   [1]tally // the memory of tallies, while there is only one
 	rare    *rareSums
 	clock   clock
 	claimed *group // the rows that call themselves a total
@@ -41,7 +43,7 @@ type tally struct {
 
 // rareSums holds what most inputs do not have.
 type rareSums struct {
-	gaps     map[int]int
+	gaps     []int
 	coverage map[int]float64
 	variance map[int]float64
 	notes    []catalog.ColumnNote
@@ -49,15 +51,31 @@ type rareSums struct {
 
 func (g *group) rarely() *rareSums {
 	if g.rare == nil {
-		g.rare = &rareSums{gaps: map[int]int{}, coverage: map[int]float64{}, variance: map[int]float64{}}
+		g.rare = &rareSums{coverage: map[int]float64{}, variance: map[int]float64{}}
 	}
 	return g.rare
 }
 
-func (g *group) widen(width int) {
-	if len(g.totals) < width {
-		g.totals = append(g.totals, make([]total, width-len(g.totals))...)
+func (g *group) addGaps(column, n int) {
+	r := g.rarely()
+	if len(r.gaps) <= column {
+		r.gaps = append(r.gaps, make([]int, len(g.high)-len(r.gaps))...)
 	}
+	r.gaps[column] += n
+}
+
+func (g *group) widen(width int) {
+	if more := width - len(g.high); more > 0 {
+		g.high, g.low = append(g.high, make([]float64, more)...), append(g.low, make([]float64, more)...)
+	}
+}
+
+func (g *group) total(column int) float64 { return g.high[column] + g.low[column] }
+
+func (g *group) addTo(column int, v float64) {
+	t := total{g.high[column], g.low[column]}
+	t.add(v)
+	g.high[column], g.low[column] = t.high, t.low
 }
 
 func (g *group) count(sc *schema, samples int) {
@@ -67,21 +85,25 @@ func (g *group) count(sc *schema, samples int) {
 			return
 		}
 	}
+	if g.tallies == nil {
+		g.tallies = g.first[:0]
+	}
 	g.tallies = append(g.tallies, tally{sc, samples})
 }
 
 func (g *group) add(s *Sample, sc *schema, width int) {
 	g.widen(width)
 	g.count(sc, 1)
-	done := 0
-	if sc.direct {
-		done = addAll(g.totals, s.Counts)
-	}
-	for i, v := range s.Counts[done:] {
-		if column := sc.columns[done+i]; math.IsNaN(v) {
-			g.rarely().gaps[column]++
+	for i := 0; i < len(s.Counts); i++ {
+		if sc.direct {
+			if i += addExactly(g.high[i:], s.Counts[i:]); i == len(s.Counts) {
+				break
+			}
+		}
+		if column, v := sc.columns[i], s.Counts[i]; math.IsNaN(v) {
+			g.addGaps(column, 1)
 		} else {
-			g.totals[column].add(v)
+			g.addTo(column, v)
 		}
 	}
 	for i, coverage := range s.Coverage {
@@ -99,14 +121,16 @@ func (g *group) add(s *Sample, sc *schema, width int) {
 	}
 }
 
-// addAll adds counts until one is missing, and returns how many it added.
-func addAll(totals []total, counts []float64) int {
-	totals = totals[:len(counts)]
+// addExactly adds counts until one is missing or would be rounded, and returns how many it added.
+func addExactly(sums, counts []float64) int {
+	sums = sums[:len(counts)]
 	for i, v := range counts {
-		if math.IsNaN(v) {
+		before := sums[i]
+		sum := before + v
+		if sum-before != v || sum-v != before { // taking away the larger one is exact
 			return i
 		}
-		totals[i].add(v)
+		sums[i] = sum
 	}
 	return len(counts)
 }
@@ -129,16 +153,17 @@ func (g *group) settled(wall int) *group {
 	if claimed == nil {
 		return g
 	}
-	g.widen(len(claimed.totals))
+	g.widen(len(claimed.high))
 	repeats := len(g.tallies) > 0
-	for column, stated := range claimed.totals {
-		sum := g.totals[column].value()
-		repeats = repeats && (column == wall || stated == total{} || math.Abs(stated.value()-sum) <= 1e-5*math.Abs(sum))
+	for column := range claimed.high {
+		stated, sum := claimed.total(column), g.total(column)
+		repeats = repeats && (column == wall || stated == 0 || math.Abs(stated-sum) <= 1e-5*math.Abs(sum))
 	}
 	if repeats {
 		return g
 	}
-	both := &group{labels: g.labels, totals: make([]total, len(g.totals))}
+	both := &group{labels: g.labels}
+	both.widen(len(g.high))
 	for _, from := range []*group{g, claimed} {
 		both.merge(from)
 	}
@@ -146,9 +171,9 @@ func (g *group) settled(wall int) *group {
 }
 
 func (g *group) merge(from *group) {
-	for column, t := range from.totals {
-		g.totals[column].add(t.high)
-		g.totals[column].add(t.low)
+	for column := range from.high {
+		g.addTo(column, from.high[column])
+		g.addTo(column, from.low[column])
 	}
 	for _, t := range from.tallies {
 		g.count(t.schema, t.samples)
@@ -158,7 +183,7 @@ func (g *group) merge(from *group) {
 		return
 	}
 	for column, gaps := range from.rare.gaps {
-		g.rarely().gaps[column] += gaps
+		g.addGaps(column, gaps)
 	}
 	for column, coverage := range from.rare.coverage {
 		g.rarely().cover(column, coverage)
@@ -172,7 +197,7 @@ func (g *group) merge(from *group) {
 }
 
 func (g *group) sample(s *Sum) *Sample {
-	samples, listed := 0, make([]int, len(g.totals))
+	samples, listed := 0, make([]int, len(g.high))
 	for _, t := range g.tallies {
 		samples += t.samples
 		for _, column := range t.schema.columns {
@@ -184,15 +209,18 @@ func (g *group) sample(s *Sum) *Sample {
 		rare = &rareSums{}
 	}
 	out := &Sample{Labels: g.labels}
-	for column := range g.totals {
+	for column := range g.high {
 		if listed[column] == 0 {
 			continue
 		}
-		event, counted := s.events[column], listed[column]-rare.gaps[column]
+		event, counted := s.events[column], listed[column]
+		if column < len(rare.gaps) {
+			counted -= rare.gaps[column]
+		}
 		note := func(code, message string) {
 			out.Notes = append(out.Notes, catalog.ColumnNote{Column: len(out.Events), Code: code, Message: message})
 		}
-		count, stdErr := g.totals[column].value(), math.Sqrt(rare.variance[column])
+		count, stdErr := g.total(column), math.Sqrt(rare.variance[column])
 		switch {
 		case counted == 0:
 			count = math.NaN()

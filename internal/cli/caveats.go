@@ -33,14 +33,14 @@ func (c *caveat) String() string {
 // A caveatFinder picks out the caveats that it has not met before. Each goroutine needs its own.
 type caveatFinder struct {
 	metrics  []catalog.Metric
-	last     [][]catalog.Note // of each metric, as the next row is likely to have the same
+	known    [][]string // the first few messages of each metric, which are quicker to search than seen
 	seen     map[string]*caveat
 	found    []*caveat
 	coverage float64
 }
 
 func newCaveatFinder(metrics []catalog.Metric) *caveatFinder {
-	return &caveatFinder{metrics: metrics, last: make([][]catalog.Note, len(metrics)), seen: map[string]*caveat{}, coverage: 1}
+	return &caveatFinder{metrics: metrics, known: make([][]string, len(metrics)), seen: map[string]*caveat{}, coverage: 1}
 }
 
 func (f *caveatFinder) add(key, message string) *caveat {
@@ -58,11 +58,17 @@ func (f *caveatFinder) findNotes(row *report.Row) {
 		if result.Coverage < f.coverage && result.Status == catalog.OK {
 			f.coverage = result.Coverage
 		}
-		if len(result.Notes) == 0 || row.Unbound != nil && row.Unbound[i] || slices.Equal(result.Notes, f.last[i]) {
+		if len(result.Notes) == 0 || row.Unbound != nil && row.Unbound[i] {
 			continue
 		}
-		f.last[i] = append(f.last[i][:0], result.Notes...)
-		for _, note := range result.Notes {
+		for k := range result.Notes {
+			note := &result.Notes[k]
+			if slices.Contains(f.known[i], note.Message) {
+				continue
+			}
+			if len(f.known[i]) < 8 {
+				f.known[i] = append(f.known[i], note.Message)
+			}
 			c := f.seen[note.Message]
 			if c == nil {
 				c = f.add(note.Message, note.Message)

@@ -35,8 +35,8 @@ type perfImport struct {
 	searched map[string]bool           // folders
 }
 
-// As in perf's lexer, but an event may also have a #literal among its terms.
-var perfName = pattern(`#?(?:[\w.:@?]|\\[-,=]|\\=#)+`)
+// As in perf's lexer, but some files leave an = between the @ signs unescaped.
+var perfName = pattern(`#?(?:@(?:[\w.:?=]|\\[-,=])*@|[\w.:@?]|\\[-,=])+`)
 
 func readPerf(d *draft, files []file) error {
 	in := &perfImport{draft: d, byName: map[[2]string]*perfMetric{}, standard: map[string]perfEntry{}, searched: map[string]bool{}}
@@ -235,9 +235,6 @@ func (in *perfImport) perfEvent(m *perfMetric, name string) (*syntax.Node, error
 	if facts := in.factsOf(&def{name: name}); strings.HasPrefix(m.Unit, "cpu_") && !strings.Contains(name, "/") && facts.Counters != "none" {
 		parts.PMU = m.Unit
 		name = parts.String()
-	}
-	if before, term, found := strings.Cut(name, ",cpu=cpu_"); found { // it only says where to open the event
-		name = before + term[max(0, strings.IndexByte(term, '/')):]
 	}
 	event, err := in.event(name)
 	if err != nil {

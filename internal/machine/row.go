@@ -170,6 +170,11 @@ func (c *rowCode) run(dst, file, inputs []float64) {
 				in := &code[i]
 				*register(r, in.dst) = graph.Choose(*register(r, in.a), *register(r, in.b), *register(r, in.c))
 			}
+		case graph.And:
+			for i := range code {
+				in := &code[i]
+				*register(r, in.dst) = both(*register(r, in.a), *register(r, in.b))
+			}
 		default:
 			runRare(op, code, r)
 		}

@@ -16,3 +16,11 @@ func less(a, b float64) float64 {
 	}
 	return result
 }
+
+// both takes conditions, which are 1, 0 or NaN.
+func both(a, b float64) float64 {
+	if product := a * b; product >= 0 || a != 0 && b != 0 {
+		return product
+	}
+	return 0
+}

@@ -29,8 +29,8 @@ func Append(dst []byte, v float64) []byte {
 	start += int(raw >> 63)
 	out := (*[32]byte)(dst[start:])
 
-	top := digits / 1e8
-	first, high, low := byte(top/1e8)+'0', eightDigits(top%1e8), eightDigits(digits%1e8)
+	top := uint32(digits / 1e8)
+	first, high, low := byte(top/1e8)+'0', eightDigits(top%1e8), eightDigits(uint32(digits)-top*1e8)
 	count := 17 - bits.LeadingZeros64(low)/8
 	if low == 0 {
 		count = 9 - bits.LeadingZeros64(high)/8
@@ -96,13 +96,17 @@ func shortest(mantissa uint64, exponent int) (digits uint64, point int) {
 	return digits * (1 + 9*short), 17 - scale - int(short)
 }
 
-// eightDigits spreads n into one digit a byte, the first in the lowest.
-func eightDigits(n uint64) uint64 {
-	fours := n/1e4 | n%1e4<<32
-	hundreds := fours * 10486 >> 20 & 0x7f0000007f
-	twos := hundreds | (fours-100*hundreds)<<16
-	tens := twos * 103 >> 10 & 0x000f000f000f000f
-	return tens | (twos-10*tens)<<8
+// fourDigits spreads each number below 10,000 into one digit a byte, the first in the lowest.
+var fourDigits = func() (table [1 << 14]uint32) {
+	for n := range uint32(1e4) {
+		table[n] = n/1000 | n/100%10<<8 | n/10%10<<16 | n%10<<24
+	}
+	return table
+}()
+
+func eightDigits(n uint32) uint64 {
+	high := n / 1e4
+	return uint64(fourDigits[high%(1<<14)]) | uint64(fourDigits[(n-high*1e4)%(1<<14)])<<32
 }
 
 func appendRare(dst []byte, v float64) []byte {

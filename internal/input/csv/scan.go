@@ -4,10 +4,7 @@ package csv
 
 import (
 	"bytes"
-	"encoding/binary"
 	"fmt"
-	"math"
-	"math/bits"
 	"unicode/utf8"
 
 	"example.com/metricc.git/internal/input/record"
@@ -100,54 +97,4 @@ func (s *scanner) checkText(pos, column int, cell string) error {
 		return s.errorf(pos, column, "%s is not UTF-8; name the file's encoding, as in --encoding windows-1252", record.Excerpt(cell))
 	}
 	return nil
-}
-
-var powersOfTen = [16]uint64{1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8}
-
-// integers is a shortcut through cell for the usual counts: up to 15 digits,
-// quoted or not, or none. It fills dst until a cell is of another kind or ends
-// its row, and returns how many it took.
-func (s *scanner) integers(dst []float64) int {
-	text, pos, separator := s.text, s.pos, s.separator
-	for i := range dst {
-		if pos+24 > len(text) {
-			s.pos = pos
-			return i
-		}
-		window := (*[24]byte)(text[pos:])
-		var quote uint
-		if window[0] == '"' {
-			quote = 1
-		}
-		const zeros = 0x3030303030303030
-		first, second := binary.LittleEndian.Uint64(window[quote:])^zeros, binary.LittleEndian.Uint64(window[quote+8:])^zeros
-		head, tail := leadingDigits(first), leadingDigits(second)
-		tail &= -(head >> 3) // lengths vary too much for a branch
-		end := (quote + head + tail) & 15
-		if window[end+quote] != separator || quote == 1 && window[end] != '"' || quote+head+tail > 15 {
-			s.pos = pos
-			return i
-		}
-		pos += int(end + quote + 1)
-		dst[i] = float64(int64(digitsValue(first, head)*powersOfTen[tail&15] + digitsValue(second, tail)))
-		if head == 0 {
-			dst[i] = math.NaN()
-		}
-	}
-	s.pos = pos
-	return len(dst)
-}
-
-// leadingDigits counts the low bytes of word that are below 10.
-func leadingDigits(word uint64) uint {
-	return uint(bits.TrailingZeros64((word+0x7676767676767676|word)&0x8080808080808080)) / 8
-}
-
-// digitsValue returns the number whose digits are the n low bytes of word.
-func digitsValue(word uint64, n uint) uint64 {
-	half := (32 - 4*n) & 63
-	word = word << half << half
-	word = word * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
-	word = word * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
-	return word * (10000<<32 + 1) >> 32
 }

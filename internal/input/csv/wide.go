@@ -121,7 +121,10 @@ func (w *wide) decodeRow(s *scanner, b *record.Batch, counts []float64) error {
 		}
 		switch column := &w.columns[i]; {
 		case column.event >= 0:
-			counts[column.event], err = w.count(s, s.cellStart, i, w.names[i], string(cell))
+			var digits int
+			if counts[column.event], digits = leadingInteger(cell); digits < len(cell) || digits > maxDigits {
+				counts[column.event], err = w.count(s, s.cellStart, i, w.names[i], string(cell))
+			}
 		case column.label != "":
 			value := string(cell)
 			b.Labels, err = append(b.Labels, record.Label{Name: column.label, Value: value}), s.checkText(s.cellStart, i, value)
