@@ -39,6 +39,7 @@ type Change struct {
 // it extends. Faults that stop a catalog from loading come from [Load] instead.
 // opts may be nil.
 func (c *Catalog) Check(opts *CheckOptions) *CheckResult {
+	c = c.withExamples()
 	own := c.model.Files[len(c.model.Files)-1].Path
 	faults := &model.Faults{List: slices.DeleteFunc(slices.Clone(c.warnings), func(f model.Fault) bool { return f.File != own })}
 	lint.Run(c.model, faults)
@@ -66,6 +67,17 @@ func (c *Catalog) Check(opts *CheckOptions) *CheckResult {
 	}
 	result.Diagnostics = diagnostics(faults)
 	return result
+}
+
+// withExamples loads a built-in again, with the examples that [Builtin] leaves out.
+func (c *Catalog) withExamples() *Catalog {
+	if !c.model.Files[len(c.model.Files)-1].Builtin {
+		return c
+	}
+	loader := model.Loader{Builtins: builtins, Examples: true}
+	file, _ := loader.Builtin(c.Name()) // it has been read before
+	loaded, faults := loader.Load(file, nil)
+	return &Catalog{loaded, loader, faults.List}
 }
 
 type exampleRun struct {

@@ -8,138 +8,219 @@ import (
 	"example.com/metricc.git/internal/graph"
 )
 
-// causeNotes holds, by node, the words for what can go wrong there, so that a
-// row need not make any.
-type causeNotes struct {
-	noValue        [][]Note
-	wrap, negative []Note
+// A tracer finds which outputs a fault in a row reaches. It goes forward from
+// the fault, so a row with one gap costs little more than a row with none.
+type tracer struct {
+	nodes   []tracedNode
+	sites   []site
+	watched []graph.ID // the divisors and the conditions, whose values it needs
 }
 
-func newCauseNotes(b *bind.Binder, live []graph.ID) causeNotes {
-	nodes := len(b.Graph.Nodes)
-	c := causeNotes{make([][]Note, nodes), make([]Note, nodes), make([]Note, nodes)}
+type tracedNode struct {
+	users    []graph.ID
+	outputs  []int
+	branches bool // its value may not depend on all its operands
+}
+
+// A site is a node where something can go wrong, with the words for that.
+type site struct {
+	id      graph.ID
+	op      graph.Op
+	column  int      // of an input
+	divisor graph.ID // of a division
+	noValue []Note
+	wrap    Note
+}
+
+// A visit counts the faults of this row that have reached a node.
+type visit struct {
+	row, fault uint64
+	count      int
+}
+
+func newTracer(b *bind.Binder, live []graph.ID, outputs []*bind.Binding) tracer {
+	t := tracer{nodes: make([]tracedNode, len(b.Graph.Nodes))}
+	for i, output := range outputs {
+		if !output.Never {
+			t.nodes[output.Node].outputs = append(t.nodes[output.Node].outputs, i)
+		}
+	}
 	for _, id := range live {
-		switch n := b.Graph.Nodes[id]; n.Op {
+		n := &b.Graph.Nodes[id]
+		for _, arg := range n.Operands() {
+			t.nodes[arg].users = append(t.nodes[arg].users, id)
+		}
+		s := site{id: id, op: n.Op, column: int(n.Index), divisor: n.Args[1]}
+		switch divisor, constant := b.Graph.Known(n.Args[1]); n.Op {
 		case graph.Input:
 			name := b.Columns.Names[n.Index]
-			c.noValue[id] = []Note{{"missing-event", "the sample has no count of " + name}}
-			c.wrap[id] = Note{"wrap", name + " is near 2^64, so the counter has probably wrapped around"}
-			c.negative[id] = Note{"negative", "a count is negative, as in a difference of two runs"}
+			s.noValue = []Note{{"missing-event", "the sample has no count of " + name}}
+			s.wrap = Note{"wrap", name + " is near 2^64, so the counter has probably wrapped around"}
 		case graph.Absent:
-			c.noValue[id] = publicNotes(b.LackNotes(b.Absences[n.Index]))
+			s.noValue = publicNotes(b.LackNotes(b.Absences[n.Index]))
 		case graph.Div:
-			c.noValue[id] = []Note{Note(b.ZeroDivisorNote(id))}
+			if !constant || divisor == 0 {
+				s.noValue, t.watched = []Note{Note(b.ZeroDivisorNote(id))}, append(t.watched, s.divisor)
+			}
+		case graph.Select:
+			t.nodes[id].branches, t.watched = true, append(t.watched, n.Args[0])
+		case graph.And, graph.Or:
+			t.nodes[id].branches, t.watched = true, append(t.watched, n.Args[:2]...)
+		}
+		if s.noValue != nil {
+			t.sites = append(t.sites, s)
 		}
 	}
-	return c
+	slices.Sort(t.watched)
+	t.watched = slices.Compact(t.watched)
+	return t
 }
 
-// diagnose finds the nodes where something is amiss in this row, and carries
-// them, with the coverage, to the outputs that they reach.
-func (r *reporter) diagnose(dst *Report, in Reading) {
-	s, g := dst.scratch, &r.binder.Graph
-	s.values, s.sets = cleared(s.values, len(g.Nodes)), cleared(s.sets, len(g.Nodes))
-	g.Values(s.values, r.live, in.Counts)
+// diagnose gives the results their notes, coverage and errors for this row.
+func (r *reporter) diagnose(dst *Report, in Reading, watched []float64) {
+	s := dst.scratch
+	if nodes := len(r.nodes); len(s.values) != nodes || len(s.causes) != len(r.outputs) {
+		s.values, s.visits, s.causes = make([]float64, nodes), make([]visit, nodes), make([][]*site, len(r.outputs))
+	}
+	for k, id := range r.watched {
+		s.values[id] = watched[k]
+	}
+	s.row++
+	for k := range r.sites {
+		if at := &r.sites[k]; at.isAmiss(&in, s.values) {
+			s.fault++
+			r.trace(s, at, at.id)
+		}
+	}
+	for i, causes := range s.causes {
+		if result := &dst.Results[i]; len(causes) > 0 || math.IsNaN(result.Value) && !r.outputs[i].Never {
+			annotate(result, causes, s, &in)
+			s.causes[i] = causes[:0]
+		}
+	}
 	if in.Coverage != nil {
-		s.coverage = cleared(s.coverage, len(g.Nodes))
-	}
-	var room [3]graph.ID
-	for _, id := range r.live {
-		n := &g.Nodes[id]
-		amiss, coverage := math.IsNaN(s.values[id]), 1.0
-		var causes bind.Set
-		for _, arg := range n.Deciders(s.values, &room) {
-			if len(s.sets[arg]) > 0 {
-				amiss, causes = amiss && !math.IsNaN(s.values[arg]), s.arena.Union(causes, s.sets[arg])
-			}
-			if in.Coverage != nil {
-				coverage = min(coverage, s.coverage[arg])
-			}
-		}
-		if n.Op == graph.Input {
-			column := int(n.Index)
-			amiss = amiss || s.values[id] < 0 || s.values[id] >= likelyWrap ||
-				slices.ContainsFunc(in.Notes, func(note ColumnNote) bool { return note.Column == column })
-			if in.Coverage != nil && in.Coverage[column] < 1 {
-				coverage = in.Coverage[column]
-			}
-		}
-		if s.sets[id] = causes; amiss {
-			s.sets[id] = s.arena.Union(causes, s.arena.Of(int(id)))
-		}
-		if in.Coverage != nil {
-			s.coverage[id] = coverage
-		}
-	}
-	for i, output := range r.outputs {
-		if in.Coverage != nil {
-			dst.Results[i].Coverage = s.coverage[output.Node]
-		}
-		if causes := s.sets[output.Node]; len(causes) > 0 && !output.Never {
-			r.annotate(&dst.Results[i], causes, s, in)
-		}
+		r.cover(dst, in.Coverage)
 	}
 	if in.StdErr != nil {
-		r.spread(dst, in.StdErr)
+		r.spread(dst, in)
 	}
 }
 
-func (r *reporter) annotate(result *Result, causes bind.Set, s *scratch, in Reading) {
+func (at *site) isAmiss(in *Reading, values []float64) bool {
+	switch at.op {
+	case graph.Div:
+		return values[at.divisor] == 0
+	case graph.Absent:
+		return true
+	}
+	count := in.Counts[at.column]
+	return !(count >= 0 && count < likelyWrap) ||
+		len(in.Notes) > 0 && slices.ContainsFunc(in.Notes, func(note ColumnNote) bool { return note.Column == at.column })
+}
+
+func (r *reporter) trace(s *scratch, from *site, id graph.ID) {
+	v := &s.visits[id]
+	if v.row != s.row {
+		*v = visit{row: s.row}
+	}
+	if v.fault == s.fault || v.count == bind.MaxSet {
+		return
+	}
+	v.fault, v.count = s.fault, v.count+1
+	for _, output := range r.nodes[id].outputs {
+		s.causes[output] = append(s.causes[output], from)
+	}
+	for _, user := range r.nodes[id].users {
+		if !r.nodes[user].branches || slices.Contains(r.binder.Graph.Nodes[user].Deciders(s.values, &s.room), id) {
+			r.trace(s, from, user)
+		}
+	}
+}
+
+func annotate(result *Result, causes []*site, s *scratch, in *Reading) {
 	start := len(s.notes)
 	if math.IsNaN(result.Value) {
 		result.Status, result.Bound = Undefined, ""
 	} else {
 		s.notes = append(s.notes, result.Notes...)
 	}
-	add := func(notes ...Note) {
-		for _, note := range notes {
-			if !slices.Contains(s.notes[start:], note) {
-				s.notes = append(s.notes, note)
+	explained := result.Status == OK
+	for _, at := range causes {
+		if at.op != graph.Input {
+			if explained = true; at.op == graph.Absent {
+				result.Status = Missing
 			}
+			s.note(start, at.noValue...)
+			continue
 		}
-	}
-	for _, id := range causes {
-		n, v := &r.binder.Graph.Nodes[id], s.values[id]
-		explained := false
+		hasReason := false
 		for _, note := range in.Notes {
-			if n.Op == graph.Input && note.Column == int(n.Index) {
-				add(Note{note.Code, note.Message})
-				if explained = explained || note.Code == "missing-event"; note.Code == "partial" {
+			if note.Column == at.column {
+				s.note(start, Note{note.Code, note.Message})
+				if hasReason = hasReason || note.Code == "missing-event"; note.Code == "partial" {
 					result.Bound = ""
 				}
 			}
 		}
-		switch {
-		case n.Op <= graph.Absent && math.IsNaN(v):
-			if result.Status = Missing; !explained {
-				add(r.causes.noValue[id]...)
+		switch count := in.Counts[at.column]; {
+		case !graph.Finite(count):
+			if result.Status, explained = Missing, true; !hasReason {
+				s.notes = append(s.notes, at.noValue[0])
 			}
-		case n.Op == graph.Div && s.values[n.Args[1]] == 0:
-			add(r.causes.noValue[id]...)
-		case math.IsNaN(v):
-			add(Note{"overflow", "a step of the formula is too large for a 64-bit float"})
-		case v >= likelyWrap:
-			add(r.causes.wrap[id])
-		case v < 0:
-			add(r.causes.negative[id])
+		case count >= likelyWrap:
+			s.notes = append(s.notes, at.wrap)
+		case count < 0:
+			s.note(start, Note{"negative", "a count is negative, as in a difference of two runs"})
 			result.Bound = "" // bounds take counts to be positive
 		}
+	}
+	if !explained {
+		s.notes = slices.Insert(s.notes, start, Note{"overflow", "a step of the formula is too large for a 64-bit float"})
 	}
 	result.Notes = slices.Clip(s.notes[start:])
 }
 
+// note adds the notes that are not among those from start on.
+func (s *scratch) note(start int, notes ...Note) {
+	for _, note := range notes {
+		if !slices.Contains(s.notes[start:], note) {
+			s.notes = append(s.notes, note)
+		}
+	}
+}
+
+// cover gives each result the lowest coverage of the inputs that decided it.
+func (r *reporter) cover(dst *Report, coverage []float64) {
+	s := dst.scratch
+	s.coverage = cleared(s.coverage, len(r.nodes))
+	for _, id := range r.live {
+		n, lowest := &r.binder.Graph.Nodes[id], 1.0
+		for _, arg := range n.Deciders(s.values, &s.room) {
+			lowest = min(lowest, s.coverage[arg])
+		}
+		if n.Op == graph.Input && coverage[n.Index] < 1 {
+			lowest = coverage[n.Index]
+		}
+		s.coverage[id] = lowest
+	}
+	for i, output := range r.outputs {
+		dst.Results[i].Coverage = s.coverage[output.Node]
+	}
+}
+
 // spread carries standard errors to first order. It goes input by input, so
 // that one that a formula uses twice is not taken for two independent ones.
-func (r *reporter) spread(dst *Report, stdErr []float64) {
+func (r *reporter) spread(dst *Report, in Reading) {
 	s := dst.scratch
 	s.slopes = cleared(s.slopes, len(s.values))
+	r.binder.Graph.Values(s.values, r.live, in.Counts)
 	for _, column := range r.read {
-		if stdErr[column] == 0 || !graph.Finite(stdErr[column]) {
+		if in.StdErr[column] == 0 || !graph.Finite(in.StdErr[column]) {
 			continue
 		}
 		r.binder.Graph.Slopes(s.slopes, s.values, r.live, column)
 		for i, output := range r.outputs {
-			if effect := s.slopes[output.Node] * stdErr[column]; dst.Results[i].Status == OK && graph.Finite(effect) {
+			if effect := s.slopes[output.Node] * in.StdErr[column]; dst.Results[i].Status == OK && graph.Finite(effect) {
 				dst.Results[i].StdErr = math.Hypot(dst.Results[i].StdErr, effect)
 			}
 		}

@@ -19,11 +19,11 @@ const likelyWrap = 1 << 63
 
 // A reporter holds what is the same in every report of a program. An ordinary
 // row costs one run of code and a copy of plain; only a row with something
-// to explain goes through the graph node by node.
+// to explain is traced through the graph.
 type reporter struct {
 	*Program
 	// code computes the outputs, the thresholds, the values that have a range,
-	// and the sides of the invariants, in that order.
+	// the sides of the invariants and what the tracer watches, in that order.
 	code    *machine.Machine
 	plain   []Result
 	flagged []int // the outputs that have a threshold
@@ -31,7 +31,7 @@ type reporter struct {
 	reached []*bind.Binding
 	live    []graph.ID
 	read    []int // the columns that outputs use
-	causes  causeNotes
+	tracer
 }
 
 type rangedBinding struct {
@@ -43,9 +43,12 @@ type rangedBinding struct {
 // scratch is the memory that a Report reuses.
 type scratch struct {
 	computed, values, coverage, slopes []float64
-	sets                               []bind.Set
-	arena                              bind.Arena
 	notes                              []Note
+
+	row, fault uint64 // so far
+	visits     []visit
+	causes     [][]*site // by output
+	room       [3]graph.ID
 
 	outside []byte
 	marks   map[string][]rangeMark // by outside
@@ -75,8 +78,8 @@ func newReporter(p *Program) *reporter {
 	for _, invariant := range p.invariants {
 		roots = append(roots, invariant.left, invariant.right)
 	}
-	r.causes = newCauseNotes(p.binder, r.live)
-	r.code = machine.Compile(g, roots, len(p.binder.Columns.Names))
+	r.tracer = newTracer(p.binder, r.live, p.outputs)
+	r.code = machine.Compile(g, append(roots, r.watched...), len(p.binder.Columns.Names))
 	return r
 }
 
@@ -139,7 +142,7 @@ func (p *Program) ReportInto(dst *Report, in Reading) {
 	}
 	r, s := p.reporter(), dst.scratch
 	s.computed = r.code.Eval(s.computed[:0], in.Counts)
-	s.notes, s.arena = s.notes[:0], s.arena[:0]
+	s.notes = s.notes[:0]
 	dst.Results = append(dst.Results[:0], r.plain...)
 
 	unusual := in.Coverage != nil || in.StdErr != nil || len(in.Notes) > 0
@@ -158,7 +161,7 @@ func (p *Program) ReportInto(dst *Report, in Reading) {
 		dst.Results[i].Flagged = rest[k] == 1 && !math.IsNaN(dst.Results[i].Value)
 	}
 	if rest = rest[len(r.flagged):]; unusual {
-		r.diagnose(dst, in)
+		r.diagnose(dst, in, rest[len(rest)-len(r.watched):])
 	}
 	r.checkRanges(dst, rest[:len(r.ranged)])
 	r.checkInvariants(dst, rest[len(r.ranged):])

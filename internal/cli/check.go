@@ -205,7 +205,7 @@ func (f *checkFlags) describe(c *checked) string {
 	}
 	summary := fmt.Sprintf("%s: %s", report.Printable(c.File), strings.Join(parts, ", "))
 	if c.Name != "" {
-		summary += fmt.Sprintf("; %s, which cover %d of %s", report.Count(c.Examples, "example"), c.Covered, report.Count(c.Metrics, "metric"))
+		summary += fmt.Sprintf("; %d of %s covered by %s", c.Covered, report.Count(c.Metrics, "metric"), report.Count(c.Examples, "example"))
 	}
 	if lines = append(lines, summary); f.uncovered && len(c.Uncovered) > 0 {
 		lines = append(lines, "  not covered: "+report.OneLine(strings.Join(c.Uncovered, ", ")))

@@ -11,8 +11,10 @@ import (
 // smallFile is the number of registers that Eval keeps on the stack.
 const smallFile = 256
 
-// An instruction's fields are byte offsets into the register file.
-type instruction struct{ dst, a, b, c, d uint32 }
+// An instruction's fields are byte offsets into the register file. Its result
+// goes to the next register, as a store whose address must be loaded holds up
+// every later load on a CPU that does not speculate past it.
+type instruction struct{ a, b, c, d uint32 }
 
 type run struct {
 	op   graph.Op
@@ -49,7 +51,7 @@ func (c *rowCode) init(g *graph.Graph, steps []step, roots []graph.ID, inputs in
 		for j, arg := range s.args {
 			args[j] = offset[arg]
 		}
-		code[i] = instruction{offset[s.dst], args[0], args[1], args[2], args[3]}
+		code[i] = instruction{args[0], args[1], args[2], args[3]}
 		if i+1 == len(steps) || steps[i+1].op != s.op {
 			c.runs = append(c.runs, run{s.op, code[start : i+1]})
 			start = i + 1
@@ -100,83 +102,86 @@ func register(file unsafe.Pointer, offset uint32) *float64 {
 }
 
 func (c *rowCode) run(dst, file, inputs []float64) {
-	copy(file[copy(file, inputs):], c.constants)
+	next := copy(file, inputs)
+	next += copy(file[next:], c.constants)
 	r := unsafe.Pointer(unsafe.SliceData(file))
 	for k := range c.runs {
 		code := c.runs[k].code
+		out := file[next:][:len(code)]
+		next += len(code)
 		switch op := c.runs[k].op; op {
 		case graph.Add:
 			for i := range code {
 				in := &code[i]
-				*register(r, in.dst) = *register(r, in.a) + *register(r, in.b)
+				out[i] = *register(r, in.a) + *register(r, in.b)
 			}
 		case graph.Sub:
 			for i := range code {
 				in := &code[i]
-				*register(r, in.dst) = *register(r, in.a) - *register(r, in.b)
+				out[i] = *register(r, in.a) - *register(r, in.b)
 			}
 		case graph.Mul:
 			for i := range code {
 				in := &code[i]
-				*register(r, in.dst) = *register(r, in.a) * *register(r, in.b)
+				out[i] = *register(r, in.a) * *register(r, in.b)
 			}
 		case graph.Div:
 			for i := range code {
 				in := &code[i]
-				*register(r, in.dst) = divide(*register(r, in.a), *register(r, in.b))
+				out[i] = divide(*register(r, in.a), *register(r, in.b))
 			}
 		case mulDiv:
 			for i := range code {
 				in := &code[i]
-				*register(r, in.dst) = divide(*register(r, in.a)**register(r, in.b), *register(r, in.c))
+				out[i] = divide(*register(r, in.a)**register(r, in.b), *register(r, in.c))
 			}
 		case mulAdd:
 			for i := range code {
 				in := &code[i]
-				*register(r, in.dst) = float64(*register(r, in.a)**register(r, in.b)) + *register(r, in.c)
+				out[i] = float64(*register(r, in.a)**register(r, in.b)) + *register(r, in.c)
 			}
 		case add3:
 			for i := range code {
 				in := &code[i]
-				*register(r, in.dst) = *register(r, in.a) + *register(r, in.b) + *register(r, in.c)
+				out[i] = *register(r, in.a) + *register(r, in.b) + *register(r, in.c)
 			}
 		case addMulDiv:
 			for i := range code {
 				in := &code[i]
-				*register(r, in.dst) = divide((*register(r, in.a)+*register(r, in.b))**register(r, in.c), *register(r, in.d))
+				out[i] = divide((*register(r, in.a)+*register(r, in.b))**register(r, in.c), *register(r, in.d))
 			}
 		case subMulDiv:
 			for i := range code {
 				in := &code[i]
-				*register(r, in.dst) = divide((*register(r, in.a)-*register(r, in.b))**register(r, in.c), *register(r, in.d))
+				out[i] = divide((*register(r, in.a)-*register(r, in.b))**register(r, in.c), *register(r, in.d))
 			}
 		case graph.Min:
 			for i := range code {
 				in := &code[i]
-				*register(r, in.dst) = smaller(*register(r, in.a), *register(r, in.b))
+				out[i] = smaller(*register(r, in.a), *register(r, in.b))
 			}
 		case graph.Max:
 			for i := range code {
 				in := &code[i]
-				*register(r, in.dst) = larger(*register(r, in.a), *register(r, in.b))
+				out[i] = larger(*register(r, in.a), *register(r, in.b))
 			}
 		case graph.Less:
 			for i := range code {
 				in := &code[i]
-				*register(r, in.dst) = less(*register(r, in.a), *register(r, in.b))
+				out[i] = less(*register(r, in.a), *register(r, in.b))
 			}
 		case graph.Select:
 			for i := range code {
 				in := &code[i]
-				*register(r, in.dst) = graph.Choose(*register(r, in.a), *register(r, in.b), *register(r, in.c))
+				out[i] = graph.Choose(*register(r, in.a), *register(r, in.b), *register(r, in.c))
 			}
 		case graph.And:
 			for i := range code {
 				in := &code[i]
-				*register(r, in.dst) = both(*register(r, in.a), *register(r, in.b))
+				out[i] = both(*register(r, in.a), *register(r, in.b))
 			}
 		default:
-			runRare(op, code, r)
+			runRare(op, out, code, r)
 		}
 	}
 	dst = dst[:len(c.results)]
@@ -185,8 +190,8 @@ func (c *rowCode) run(dst, file, inputs []float64) {
 	}
 }
 
-func runRare(op graph.Op, code []instruction, r unsafe.Pointer) {
-	for _, in := range code {
-		*register(r, in.dst) = graph.Compute(op, *register(r, in.a), *register(r, in.b), 0)
+func runRare(op graph.Op, out []float64, code []instruction, r unsafe.Pointer) {
+	for i, in := range code {
+		out[i] = graph.Compute(op, *register(r, in.a), *register(r, in.b), 0)
 	}
 }

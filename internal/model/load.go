@@ -1,6 +1,7 @@
 package model
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -27,6 +28,8 @@ const (
 type Loader struct {
 	Builtins fs.FS // NAME.toml for each built-in
 	Files    fs.FS // nil for the operating system's files
+	// Examples reads those of a built-in too. They end its file, and only a check needs them.
+	Examples bool
 }
 
 // BuiltinNames returns the names of the built-ins, sorted.
@@ -46,6 +49,9 @@ func (l Loader) Builtin(name string) (*File, error) {
 			name, spell.Hint(name, slices.Values(names)), strings.Join(names, ", "))
 	}
 	text, err := fs.ReadFile(l.Builtins, name+".toml")
+	if !l.Examples {
+		text, _, _ = bytes.Cut(text, []byte("\n[example."))
+	}
 	file := newFile(name+".toml", string(text))
 	file.Builtin = true
 	return file, err
@@ -156,6 +162,9 @@ func describeChain(layers []layer, last *File) string {
 }
 
 func parse(file *File, faults *Faults) *tomldoc.Value {
+	if file.Builtin {
+		return tomldoc.ParseTrusted(file.Text)
+	}
 	if strings.HasPrefix(file.Text, "\xff\xfe") || strings.HasPrefix(file.Text, "\xfe\xff") {
 		faults.Add(Pos{file, 0}, CodeSyntax, "the file is UTF-16; TOML must be saved as UTF-8")
 		return nil

@@ -96,6 +96,12 @@ func (c *Catalog) Match(name string) []*Def {
 			found = append(found, def)
 		}
 	}
+	// A header may have spaces between the words of a name.
+	for _, joint := range []string{"_", "-", "."} {
+		if words := strings.Fields(parts.Event); found == nil && len(words) > 1 {
+			found = c.Match(strings.Join(words, joint))
+		}
+	}
 	return found
 }
 

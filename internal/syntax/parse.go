@@ -26,6 +26,9 @@ var functions = map[string]Op{"min": Min, "max": Max, "abs": Abs, "optional": Op
 
 // Parse returns the tree of a formula, or its first fault.
 func Parse(text string) (*Node, *Error) {
+	if len(text) < 256 && IsPlainName(text) { // as most bindings are
+		return &Node{Op: Name, Name: text}, nil
+	}
 	if len(text) > MaxLength {
 		return nil, &Error{0, fmt.Sprintf("formula is longer than the limit of %d KiB; split it into hidden metrics", MaxLength>>10)}
 	}

@@ -14,10 +14,11 @@ const (
 
 // A scanner accepts all valid TOML, and some that is not.
 type scanner struct {
-	text   string
-	at     int
-	failed bool
-	limit  *Error
+	text    string
+	at      int
+	failed  bool
+	limit   *Error
+	trusted bool
 }
 
 // A path measures the keys that lead to a value.
@@ -143,6 +144,9 @@ func (s *scanner) value(v *Value, at path) {
 		s.until(",[]{}#\n\"'")
 		s.failed = s.at == v.Pos
 	}
+	if s.trusted && !s.failed && s.text[v.Pos] != '[' && s.text[v.Pos] != '{' {
+		s.take(v)
+	}
 }
 
 func (s *scanner) list(closer byte, element func()) {
@@ -159,11 +163,11 @@ func (s *scanner) list(closer byte, element func()) {
 // walkString calls piece with each run of the decoded string that starts at
 // text[at], and with the offset that the run came from.
 func walkString(text string, at int, piece func(decoded string, from int)) (end int, failed bool) {
-	quote, stops := text[at:at+1], "'\n"
+	quote, triple, stops := text[at:at+1], "'''", "'\n"
 	if quote == `"` {
-		stops = "\"\\\n"
+		triple, stops = `"""`, "\"\\\n"
 	}
-	if triple := strings.Repeat(quote, 3); strings.HasPrefix(text[at:], triple) {
+	if strings.HasPrefix(text[at:], triple) {
 		quote, stops = triple, strings.TrimSuffix(stops, "\n")
 		at = len(text) - len(strings.TrimPrefix(strings.TrimPrefix(text[at+3:], "\r"), "\n"))
 	} else {

@@ -101,7 +101,10 @@ func isBlank(cells []string) bool {
 	return !slices.ContainsFunc(cells, func(cell string) bool { return cell != "" })
 }
 
-func isComment(cells []string) bool { return strings.HasPrefix(cells[0], "#") && isBlank(cells[1:]) }
+// isComment takes in the fence around a table that was pasted from Markdown.
+func isComment(cells []string) bool {
+	return (strings.HasPrefix(cells[0], "#") || strings.HasPrefix(cells[0], "```")) && isBlank(cells[1:])
+}
 
 func isCount(cell string) bool { return isMarker(cell) || number.Is(cell) }
 

@@ -21,6 +21,7 @@ type long struct {
 	runs           []string // of the value columns; nil if there is just a value
 	unit           int
 	gathered       record.Table
+	cells          int
 }
 
 func readLong(t *table) (*record.Source, error) {
@@ -35,7 +36,7 @@ func readLong(t *table) (*record.Source, error) {
 	t.decideDecimal(l.values)
 	for batch := (&record.Batch{}); ; {
 		if err := t.chunks.next(batch); errors.Is(err, io.EOF) {
-			return record.Whole(l.gathered.Take(0)), nil
+			return l.finish(), nil
 		} else if err != nil {
 			return nil, err
 		}
@@ -47,14 +48,22 @@ func readLong(t *table) (*record.Source, error) {
 	}
 }
 
+func (l *long) finish() *record.Source {
+	records := l.gathered.Take(0)
+	if len(records) > 1 && len(records[0].Events) > 1 && len(records) == l.cells {
+		l.Warn("no two rows have the same labels, so each event is a sample of its own; --by or --total joins them")
+	}
+	return record.Whole(records)
+}
+
 func (l *long) assignColumns() {
 	value := slices.IndexFunc(l.names, namesValues)
 	for i, name := range l.names {
 		cells := l.sample(i)
 		switch {
 		case i == l.eventColumn || i == l.unit || name == "" && len(cells) == 0:
-		case oneOf(name, "description", "note", "notes", "comment", "comments"):
-		case i == value, value < 0 && i > l.eventColumn && !l.isLabel(name) && (len(cells) == 0 || slices.ContainsFunc(cells, isCount)):
+		case oneOf(name, "description", "note", "notes", "comment", "comments", "remark", "remarks"):
+		case i == value, value < 0 && (i > l.eventColumn || name != "" && l.eventColumn == len(l.names)-1) && !l.isLabel(name) && (len(cells) == 0 || slices.ContainsFunc(cells, isCount)):
 			l.values = append(l.values, i)
 			l.runs = append(l.runs, cmp.Or(name, strconv.Itoa(len(l.values))))
 		case name == "" && number.Digits(cells[0]) && i == 0: // a data frame's row numbers
@@ -99,6 +108,7 @@ func (l *long) readRow(s *scanner) error {
 		if l.runs != nil {
 			labels = append(labels[:len(l.labels)], record.Label{Name: "run", Value: l.runs[i]})
 		}
+		l.cells++
 		switch repeated, err := l.gathered.Add(labels, event, record.Exact(count)); {
 		case err != nil:
 			return s.errorf(start, column, "%v", err)
