@@ -98,7 +98,11 @@ func recognise(input *text.Reader, ctx *record.Context, only Format) (match, err
 		case all && strings.TrimSpace(head) == "":
 			return match{}, ErrEmpty
 		}
-		found = matches(head, ctx, only)
+		if found = matches(head, ctx, only); len(found) == 0 || found[0].weak {
+			if err := csv.CheckWidth(head); err != nil {
+				return match{}, err
+			}
+		}
 		const searched = 16 << 20
 		switch last := all || paused || size >= searched; {
 		case len(found) > 0 && (last || !found[0].weak || size >= 1<<20):

@@ -182,6 +182,12 @@ func (e *explanation) add(program *catalog.Program, sample *counts.Sample, first
 	if e.WriteString("\n"); len(sample.Labels) > 0 {
 		e.paragraph("", report.Describe(sample.Labels))
 	}
+	for i := len(steps) - 1; i > 0; i-- { // a counter that is the event of its own name needs one line
+		if counter := &steps[i-1]; counter.Name == steps[i].Name && counter.Formula == syntax.Quote(counter.Name) && counter.Approx == "" {
+			counter.Formula, counter.Column = "", steps[i].Column
+			steps = slices.Delete(steps, i, i+1)
+		}
+	}
 	for _, step := range steps {
 		e.addStep(step, sample.Counts != nil)
 	}

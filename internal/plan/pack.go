@@ -9,7 +9,7 @@ import (
 )
 
 // effort bounds the placements that Pack tries over all its orders.
-const effort = 400_000
+const effort = 150_000
 
 // Pack returns few groups that hold every event of needs. The events of one
 // need are in one group if they fit; those of the others may be anywhere.

@@ -131,7 +131,7 @@ func (h *Header) diffSheet(rows []*compare.Row, footer Footer) *sheet {
 			}
 		}
 	}
-	s.Tables, s.Remarks = []*table{t}, footer.remarks(len(h.Metrics)-len(shown))
+	s.Tables, s.Remarks = []*table{t}, s.remarks(footer, len(h.Metrics)-len(shown))
 	return s
 }
 

@@ -57,7 +57,7 @@ func (w *htmlWriter) Close(footer Footer) error {
 	if w.leftOut > 0 {
 		footer.Remarks = append(footer.Remarks, fmt.Sprintf("A page holds %s, so %s more are left out; --format csv has all.", Count(pageRows, "row"), Grouped(fmt.Sprint(w.leftOut))))
 	}
-	p := &page{sheet: w.layOut(w.rows, footer), Heading: "Metrics"}
+	p := &page{sheet: w.layOut(&sheet{pictured: true}, w.rows, footer), Heading: "Metrics"}
 	pictured := footer.Totals
 	if p.listed {
 		pictured = w.rows
@@ -71,13 +71,6 @@ func (w *htmlWriter) Close(footer Footer) error {
 	}
 	if w.isSeries() {
 		p.Charts = w.charts(w.rows)
-	}
-	for _, t := range p.Tables {
-		for _, row := range t.Rows {
-			if unit := len(row) - 2; p.listed && strings.ContainsAny(row[unit].Text, "█▏▎▍▌▋▊▉") { // the picture shows the bars
-				row[unit].Text = "%" + strings.TrimLeft(row[unit].Text, "█▏▎▍▌▋▊▉")
-			}
-		}
 	}
 	p.Advice = nil
 	return w.writePage(w.out, p)
@@ -163,7 +156,10 @@ type chart struct {
 	Lines                  []chartLine
 }
 
-type chartLine struct{ Name, Path string }
+type chartLine struct {
+	Name, Path string
+	Hue        int
+}
 
 func (h *Header) charts(rows []*Row) []*chart {
 	const points = 500
@@ -199,7 +195,7 @@ func (h *Header) charts(rows []*Row) []*chart {
 		}
 		c := &chart{title(m), unitText(m), Number(m, all.low), Number(m, all.high), Printable(times[0]), Printable(times[len(times)-1]), nil}
 		for k, name := range names {
-			c.Lines = append(c.Lines, chartLine{name, traces[k].path(all)})
+			c.Lines = append(c.Lines, chartLine{name, traces[k].path(all), [maxSeries]int{0, 2, 3, 4, 5, 1, 6, 7}[k]})
 		}
 		charts = append(charts, c)
 	}

@@ -18,13 +18,12 @@ const tableMetrics = 8
 func (h *Header) isSeries() bool { return slices.Contains(h.Labels, "time") }
 
 // layOut lists the metrics of one sample or of a few, and otherwise makes a table with a row for each.
-func (h *Header) layOut(rows []*Row, footer Footer) *sheet {
+func (h *Header) layOut(s *sheet, rows []*Row, footer Footer) *sheet {
 	const sideBySide = 4
-	s := &sheet{}
 	if len(rows) > 0 && !h.isSeries() && (len(rows) == 1 && footer.LeftOut == 0 && (!h.Profile || rows[0].Labels == nil) ||
 		len(rows) <= sideBySide && !h.Profile && h.SortedBy == "" && len(h.Metrics) > tableMetrics) {
 		h.list(s, rows)
-		s.Remarks = footer.remarks(0)
+		s.Remarks = s.remarks(footer, 0)
 		return s
 	}
 	shown := h.headline()
@@ -33,12 +32,15 @@ func (h *Header) layOut(rows []*Row, footer Footer) *sheet {
 		t.Rows = append(t.Rows, h.tableRow(&s.footnotes, shown, row))
 	}
 	t.Total = h.totalRows(&s.footnotes, shown, footer.Totals)
-	s.Tables, s.Remarks = []*table{t}, footer.remarks(len(h.Metrics)-len(shown))
+	s.Tables, s.Remarks = []*table{t}, s.remarks(footer, len(h.Metrics)-len(shown))
 	return s
 }
 
-func (f Footer) remarks(hiddenMetrics int) []string {
+func (s *sheet) remarks(f Footer, hiddenMetrics int) []string {
 	var remarks []string
+	if s.flagged {
+		remarks = append(remarks, "▲ marks a value that is past its threshold.")
+	}
 	if f.LeftOut > 0 {
 		remarks = append(remarks, Count(f.LeftOut, "more row")+" left out; --top 0 shows all.")
 	}
@@ -81,7 +83,7 @@ func (h *Header) list(s *sheet, rows []*Row) {
 				name.Text = ""
 			}
 			if result := &rows[0].Results[n.index]; len(rows) == 1 && section.isTree && m.Unit == "%" {
-				unit = barCell(result, slices.Index(path, n), len(path))
+				unit = s.barCell(result, slices.Index(path, n), len(path))
 			} else if len(rows) == 1 && result.Flagged {
 				unit = cell{Text: strings.TrimSpace(unit.Text + " ▲"), Style: badStyle}
 				cells[1].Marks = s.marks(result, &catalog.Result{Coverage: 1, Notes: []catalog.Note{{Message: flagNote(m)}}})
@@ -123,23 +125,24 @@ func (s *sheet) advise(h *Header, path []*node, row *Row, sample string, several
 }
 
 // barCell draws a percentage. step is its place on the path to the bottleneck, or -1.
-func barCell(result *catalog.Result, step, steps int) cell {
+func (s *sheet) barCell(result *catalog.Result, step, steps int) cell {
 	const eighthsInFull = 20 * 8
 	if hasNote(result, "out-of-range") {
 		return cell{Text: "out of range", Style: dimStyle}
 	}
-	c := cell{}
-	if !math.IsNaN(result.Value) {
+	c := cell{Text: "%", Style: dimStyle}
+	if !math.IsNaN(result.Value) && !s.pictured {
+		c.Style = plainStyle
 		eighths := int(math.Round(min(max(result.Value, 0), 100) / 100 * eighthsInFull))
 		c.Text = strings.Repeat("█", eighths/8) + []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8]
 	}
 	switch {
-	case step >= 0 && step == steps-1:
+	case step >= 0 && step == steps-1 && !s.pictured:
 		c.Text += " ◀ bottleneck"
 	case step >= 0:
 		c.Text += " ◀"
 	case result.Flagged:
-		c.Text += " ▲"
+		c.Text, s.flagged = c.Text+" ▲", true
 	}
 	if result.Flagged {
 		c.Style = badStyle
@@ -173,7 +176,16 @@ func (h *Header) headline() []int {
 	if len(ranked) < tableMetrics/2 {
 		ranked = append(ranked, rest...)
 	}
-	return ranked[:min(len(ranked), tableMetrics)]
+	// On a terminal, keep to about its width.
+	const labelWidth, marksWidth = 10, 4
+	room, fitting := h.Width-labelWidth*len(h.Labels), 0
+	for fitting < min(len(ranked), tableMetrics) {
+		if room -= len(h.Metrics[ranked[fitting]].Name) + marksWidth; room < 0 && fitting >= 3 && h.Width > 0 {
+			break
+		}
+		fitting++
+	}
+	return ranked[:fitting]
 }
 
 // ShareMetric is the share that a part of a profile has of the whole.
@@ -220,7 +232,7 @@ func (h *Header) tableRow(f *footnotes, shown []int, row *Row) []cell {
 	for _, i := range shown {
 		c := f.valueCell(&h.Metrics[i], &row.Results[i])
 		if row.Results[i].Flagged {
-			c.Marks = "▲" + c.Marks
+			c.Marks, f.flagged = "▲"+c.Marks, true
 		}
 		numbers = append(numbers, c)
 	}

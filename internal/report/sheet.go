@@ -50,13 +50,15 @@ type sheet struct {
 	footnotes
 	Remarks []string
 	// listed is true if the rows are metrics, and so the columns need no titles for one sample.
-	listed bool
+	listed   bool
+	pictured bool // a picture shows the tree, so it needs no bars
 }
 
 // footnotes numbers the caveats in the order in which they are met.
 type footnotes struct {
 	Notes    []string
 	numbers  map[string]int
+	flagged  bool    // a ▲ needs explaining
 	coverage float64 // the lowest so far, if one is below 1
 }
 

@@ -63,12 +63,12 @@ func (w *streamWriter) Close(footer Footer) error {
 		t := w.newTable(w.shown)
 		t.Total = w.totalRows(&w.sheet.footnotes, w.shown, footer.Totals)
 		w.drawRows(t, false)
-		if w.sheet.Remarks = footer.remarks(len(w.Metrics) - len(w.shown)); w.sparks != nil {
+		if w.sheet.Remarks = w.sheet.remarks(footer, len(w.Metrics)-len(w.shown)); w.sparks != nil {
 			w.sheet.Advice = w.sparks.lines(w.Header, w.shown)
 		}
 		w.drawEnd(&w.sheet)
 	case len(w.held) > 0:
-		w.drawSheet(w.layOut(w.held, footer))
+		w.drawSheet(w.layOut(&sheet{}, w.held, footer))
 	}
 	_, err := w.WriteTo(w.out)
 	return err

@@ -9,8 +9,10 @@ import (
 	"example.com/metricc.git/internal/number"
 )
 
-// titleRows is how far down the header may be.
-const titleRows = 60
+const (
+	separators = ",;\t|^"
+	titleRows  = 60 // how far down the header may be
+)
 
 // How sure Find is of a layout.
 const (
@@ -53,7 +55,7 @@ func (l *Layout) FromVTune() bool {
 // Find looks for a table in the head of an input, and returns nil if there is none.
 func Find(head string, ctx *record.Context) *Layout {
 	var best *Layout
-	for _, separator := range []byte(",;\t|^") {
+	for _, separator := range []byte(separators) {
 		if best != nil && strings.IndexByte(head, separator) < 0 {
 			continue
 		}
@@ -68,6 +70,18 @@ func Find(head string, ctx *record.Context) *Layout {
 		})
 	}
 	return best
+}
+
+// CheckWidth says so if the reason that there is no table is a row past the limit.
+func CheckWidth(head string) error {
+	for line := range strings.Lines(head) {
+		for _, separator := range separators {
+			if len(line) > record.MaxColumns && strings.Count(line, string(separator)) >= record.MaxColumns {
+				return record.CheckSize(0, record.MaxColumns+1)
+			}
+		}
+	}
+	return nil
 }
 
 func (l *Layout) width() int {

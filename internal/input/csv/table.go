@@ -53,7 +53,7 @@ func (l *Layout) columnNames() []string {
 	case width < len(l.header) && isBlank(l.header[width:]):
 		return l.header[:width]
 	case width > len(l.header) && !slices.ContainsFunc(l.rows, func(r row) bool {
-		return len(r.cells) != width || !isBlank(r.cells[len(l.header):])
+		return (len(r.cells) != width || !isBlank(r.cells[len(l.header):])) && !slices.Equal(r.cells, l.header)
 	}):
 		return slices.Concat(l.header, make([]string, width-len(l.header)))
 	}

@@ -79,6 +79,9 @@ func Find(head string, ctx *record.Context) *Layout {
 		l := &Layout{notation: notation, survey: survey{Context: ctx}}
 		parser := notation()
 		for line := range strings.Lines(head) {
+			if !strings.ContainsAny(line, "0123456789<:") {
+				continue
+			}
 			if _ = parser.parse(strings.TrimRight(line, "\r\n"), &l.survey); l.rows == 200 { // faults come up again, with their line
 				break
 			}
@@ -98,7 +101,12 @@ func Find(head string, ctx *record.Context) *Layout {
 		}
 	}
 	if best == nil || best.rows == 0 {
-		best = nil
+		// Rows with no sign of perf around them are worth looking for only near the start.
+		const near = 256 << 10
+		if start := strings.Index(head, banner); start > near {
+			head = head[start:]
+		}
+		best, head = nil, head[:min(len(head), near)]
 		try(false, func() notation { return &plain{Context: ctx, hasBanners: hasBanners} })
 		for _, separator := range []string{",", ";", "\t"} {
 			if !best.signed || best.rows == 0 {
@@ -106,7 +114,11 @@ func Find(head string, ctx *record.Context) *Layout {
 			}
 		}
 	}
-	if best.rows == 0 && !signed {
+	// The output of --metric-only may have only these headings to show what it is.
+	if best.rows == 0 && (strings.Contains(head, "insn per cycle") || strings.Contains(head, "%  tma_")) {
+		best.signed = true
+	}
+	if best.rows == 0 && !best.signed {
 		return nil
 	}
 	return best
@@ -117,7 +129,7 @@ func separators(head string) []string {
 	var found []string
 	tried := 0
 	for line := range text.Lines(head) {
-		if !strings.Contains(line, ".00") && !strings.Contains(line, ",00") && tried > 20 || len(line) > 1000 {
+		if tried > 20 && !strings.Contains(line, ".00") && !strings.Contains(line, ",00") || len(line) > 1000 {
 			continue
 		}
 		for _, match := range beforePercent().FindAllStringSubmatch(line, -1) {
@@ -140,4 +152,4 @@ func separators(head string) []string {
 	return found
 }
 
-var errNoCounts = errors.New("the perf stat output has no counts; --metric-only leaves them out, so record again without it")
+var errNoCounts = errors.New("found no counts as perf stat writes them; --metric-only leaves them out, so if it was used, record again without it")

@@ -24,6 +24,7 @@ type plain struct {
 	hasBanners bool
 	inBlock    bool
 	afterRow   bool
+	hasRows    bool
 }
 
 func (p *plain) parse(line string, to sink) error {
@@ -52,7 +53,10 @@ func (p *plain) parse(line string, to sink) error {
 	p.afterRow = parseCount(line, &r) || parseThread(line, &r)
 	switch {
 	case p.afterRow && (inside || !p.hasBanners && (commented || p.looksLikeEvent(r.event))):
+		p.hasRows = true
 		return to.addRow(r)
+	case !p.afterRow && p.inBlock && !p.hasRows && strings.Trim(line, "0123456789.,% \t") == "":
+		return errNoCounts
 	case !p.afterRow && p.isBroken(line, inside):
 		return fmt.Errorf("%s is not a count and an event", record.Excerpt(strings.Join(strings.Fields(line), " ")))
 	}

@@ -27,6 +27,9 @@ func (s *separated) split(line string) []string {
 	if s.separator == " " {
 		line = markerGuard.Replace(strings.TrimLeft(line, " "))
 	}
+	if strings.HasPrefix(s.separator, `"`) { // a spreadsheet has quoted every field
+		line = strings.TrimSuffix(strings.TrimPrefix(line, `"`), `"`)
+	}
 	s.fields = s.fields[:0]
 	for field := range strings.SplitSeq(line, s.separator) {
 		switch field {

@@ -1,0 +1,26 @@
+version: "2"
+linters:
+  default: standard
+  enable:
+    - copyloopvar
+    - errorlint
+    - gocritic
+    - intrange
+    - misspell
+    - nilerr
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - wastedassign
+  settings:
+    errcheck:
+      exclude-functions:
+        - fmt.Fprintf(*example.com/metricc.git/internal/report.markdownDrawing)
+        - fmt.Fprintf(*example.com/metricc.git/internal/importer.writer)
+    staticcheck:
+      checks: [all, -QF1008] # naming an embedded field can be the clearer way
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

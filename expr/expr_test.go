@@ -1,0 +1,119 @@
+package expr_test
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	peer "github.com/expr-lang/expr"
+
+	"example.com/metricc.git/expr"
+	"example.com/metricc.git/internal/syntax"
+	"example.com/metricc.git/internal/testenv"
+)
+
+func Example() {
+	program, err := expr.Compile("Ir + 10 L1m + 100 LLm", []string{"Ir", "L1m", "LLm"})
+	if err != nil {
+		panic(err)
+	}
+	fmt.Println(program.Eval([]float64{2, 2, 2}))
+	// Output: 222
+}
+
+func ExampleNames() {
+	fmt.Println(expr.Names("`cache-misses` / INST_RETIRED.ANY"))
+	// Output: [cache-misses INST_RETIRED.ANY] <nil>
+}
+
+func ExampleError() {
+	_, err := expr.Compile("1 / cylces", []string{"cycles"})
+	fmt.Println(err)
+	// Output:
+	// 1:5: unknown name "cylces" (did you mean "cycles"?)
+	// 1 / cylces
+	//     ^
+}
+
+var (
+	nan    = math.NaN()
+	names  = []string{"a", "b", "zero", "gap", "FP.128B_PACKED", "cache-misses", "in"}
+	values = []float64{6, 4, 0, nan, 5, 7, 3}
+)
+
+func TestValues(t *testing.T) {
+	for formula, want := range map[string]float64{
+		"a + b * 2": 14, "(a + b) * 2": 20, "a - b - 1": 1, "a / b / 3": 0.5, "-a + 1": -5, "1 / 2": 0.5, "1e3 + .5": 1000.5,
+		"FP.128B_PACKED * 2": 10, "`cache-misses` + `in`": 10, "a + 10 b + 100 a": 646, "1000000000 * 1000000000 * 1000": 1e21,
+		"min(a, b, 5)": 4, "max(a, b)": 6, "abs(b - a)": 2, "optional(a) + optional(absent)": 6, "a > b ? 1 : 2": 1, "a>0?.5:1": 0.5,
+		"a / zero": nan, "zero / zero": nan, "1 / (a / zero)": nan, "min(a / zero, 1)": nan, "max(1, gap)": nan, "0 * gap": nan, "optional(gap)": nan,
+		"gap > 1 ? 1 : 2": nan, "a > b ? 1 : gap": 1, "1e308 * a": nan, "1 / (1e308 * a)": nan,
+		"a < b and gap > 0": 0, "gap > 0 and a < b": 0, "a > b and gap > 0": nan, "gap > 0 or a > b": 1, "gap > 0 or a < b": nan, "not (gap > 0)": nan,
+	} {
+		program, err := expr.Compile(formula, names)
+		if err != nil {
+			t.Errorf("%s: %v", formula, err)
+		} else if got := program.Eval(values); !testenv.Near(got, want, 0) {
+			t.Errorf("%s = %v, want %v", formula, got, want)
+		}
+	}
+}
+
+func TestErrors(t *testing.T) {
+	for _, c := range []struct{ formula, place, message string }{
+		{"", "1:1", "empty"}, {"a +\n  bb", "2:3", `did you mean "b"`}, {"cache-misses", "1:1", "`cache-misses`"},
+		{"a if a > b else b", "1:3", "?"}, {"a // b", "1:3", "/"}, {"a /* b", "1:3", "comment"}, {"a / b ?? 0", "1:7", "optional"},
+		{"0 < a < 9", "1:", "and"}, {"a ?: b", "1:3", "?"}, {"(a > b) + 1", "1:", "condition"}, {"a ? 1 : 2", "1:", "number"},
+		{"a / 10 b", "1:", "sum"}, {"a % b", "1:3", "%"}, {"sqrt(a)", "1:1", "sqrt"}, {"max()", "1:1", "max"}, {"1e999", "1:1", "large"},
+		{`"a"`, "1:1", "backquotes"}, {"(a", "1:1", "("}, {strings.Repeat("(", 20000) + "a" + strings.Repeat(")", 20000), "1:1", "limit"},
+	} {
+		_, err := expr.Compile(c.formula, names)
+		fault, ok := errors.AsType[*expr.Error](err)
+		if !ok || !strings.HasPrefix(err.Error(), c.place) || !strings.Contains(fault.Message, c.message) || len(err.Error()) > 400 {
+			t.Errorf("%.30q: got %.300v; want an error at %s with %q", c.formula, err, c.place, c.message)
+		}
+	}
+}
+
+func TestAgreesWithExprLangOnFiniteValues(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	compared := 0
+	for range 2000 {
+		formula := testenv.Formula(random, names[:3], 4)
+		row := []float64{random.NormFloat64(), float64(random.IntN(4)), 1e6 * random.Float64()}
+		got := testenv.Must(expr.Compile(formula, names[:3]))(t).Eval(row)
+		if math.IsNaN(got) {
+			continue
+		}
+		want := testenv.Must(peer.Eval(formula, map[string]float64{"a": row[0], "b": row[1], "zero": row[2]}))(t)
+		if compared++; got != want {
+			t.Fatalf("%s at %v = %v; expr-lang gives %v", formula, row, got, want)
+		}
+	}
+	if compared < 1000 {
+		t.Errorf("only %d formulas had a value", compared)
+	}
+}
+
+func FuzzCompile(f *testing.F) {
+	for _, seed := range []string{"a + 10 b", "min(a, `in`) > 1 and not (b == 2) ? FP.128B_PACKED : -optional(x)", "((a ?: b) ?: a)", "1_000.5e-3"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, formula string) {
+		program, err := expr.Compile(formula, names)
+		if err != nil {
+			return
+		}
+		root, _ := syntax.Parse(formula)
+		printed, err := expr.Compile(root.String(), names)
+		if err != nil && len(formula) < 1000 {
+			t.Fatalf("%q prints as %q: %v", formula, root, err)
+		}
+		if got := program.Eval(values); math.IsInf(got, 0) || err == nil && !testenv.Near(printed.Eval(values), got, 0) {
+			t.Errorf("%q = %v, but %q = %v", formula, got, root, printed.Eval(values))
+		}
+	})
+}

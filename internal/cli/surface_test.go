@@ -1,0 +1,175 @@
+package cli_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/spf13/pflag"
+
+	"example.com/metricc.git/catalog"
+	"example.com/metricc.git/internal/cli"
+	"example.com/metricc.git/internal/testenv"
+)
+
+// What a program can rely on may only grow. -update adds lines, and never removes one.
+func TestTheSurfaceOnlyGrows(t *testing.T) {
+	const path = "testdata/surface.txt"
+	now := slices.Compact(slices.Sorted(slices.Values(slices.Concat(goSurface(t), flagSurface(), jsonSurface(t), catalogSurface(t)))))
+	promised := strings.Split(strings.TrimSpace(string(testenv.Must(os.ReadFile(path))(t))), "\n")
+	for _, line := range promised {
+		if _, kept := slices.BinarySearch(now, line); !kept && line != "" {
+			t.Errorf("this was promised, and is gone: %s", line)
+		}
+	}
+	if !t.Failed() {
+		checkGenerated(t, path, strings.Join(now, "\n")+"\n")
+	}
+}
+
+// signature leaves out the names of the parameters, which are free to change.
+func signature(f *ast.FuncType) string {
+	list := func(fields *ast.FieldList) string {
+		var each []string
+		for i := 0; fields != nil && i < len(fields.List); i++ {
+			each = append(each, slices.Repeat([]string{types.ExprString(fields.List[i].Type)}, max(1, len(fields.List[i].Names)))...)
+		}
+		return "(" + strings.Join(each, ", ") + ")"
+	}
+	return list(f.Params) + " " + list(f.Results)
+}
+
+func goSurface(t *testing.T) (lines []string) {
+	for _, name := range []string{"expr", "catalog", "counts"} {
+		for _, path := range testenv.Must(filepath.Glob("../../" + name + "/*.go"))(t) {
+			file := testenv.Must(parser.ParseFile(token.NewFileSet(), path, nil, 0))(t)
+			if strings.HasSuffix(path, "_test.go") || !ast.FileExports(file) {
+				continue
+			}
+			for node := range ast.Preorder(file) {
+				for _, line := range declared(node) {
+					lines = append(lines, "go "+name+" "+line)
+				}
+			}
+		}
+	}
+	return lines
+}
+
+func declared(node ast.Node) (lines []string) {
+	switch n := node.(type) {
+	case *ast.FuncDecl:
+		if n.Recv == nil {
+			return []string{"func " + n.Name.Name + signature(n.Type)}
+		}
+		if receiver := types.ExprString(n.Recv.List[0].Type); ast.IsExported(strings.TrimPrefix(receiver, "*")) {
+			return []string{"func (" + receiver + ") " + n.Name.Name + signature(n.Type)}
+		}
+	case *ast.ValueSpec:
+		if n.Names[0].IsExported() {
+			if literal, ok := n.Values[0].(*ast.BasicLit); ok {
+				return []string{"const " + n.Names[0].Name + " " + types.ExprString(n.Type) + " = " + literal.Value}
+			}
+			return []string{"var " + n.Names[0].Name}
+		}
+	case *ast.TypeSpec:
+		fields, isStruct := n.Type.(*ast.StructType)
+		if !isStruct {
+			return []string{"type " + n.Name.Name + " " + types.ExprString(n.Type)}
+		}
+		lines = []string{"type " + n.Name.Name + " struct"}
+		for _, field := range fields.Fields.List {
+			if field.Names == nil {
+				lines = append(lines, "type "+n.Name.Name+" embeds "+types.ExprString(field.Type))
+			}
+			for _, name := range field.Names {
+				lines = append(lines, "field "+n.Name.Name+"."+name.Name+" "+types.ExprString(field.Type))
+			}
+		}
+	}
+	return lines
+}
+
+func flagSurface() (lines []string) {
+	for _, verb := range cli.NewRoot().Commands() {
+		lines = append(lines, "verb "+verb.Name())
+		verb.Flags().VisitAll(func(f *pflag.Flag) {
+			if lines = append(lines, fmt.Sprintf("flag %s --%s %s", verb.Name(), f.Name, f.Value.Type())); f.Shorthand != "" {
+				lines = append(lines, fmt.Sprintf("flag %s -%s is --%s", verb.Name(), f.Shorthand, f.Name))
+			}
+		})
+	}
+	return lines
+}
+
+func jsonSurface(t *testing.T) (lines []string) {
+	var walk func(path string, value any)
+	walk = func(path string, value any) {
+		switch v := value.(type) {
+		case map[string]any:
+			for key, member := range v {
+				if strings.HasSuffix(path, ".metrics") || strings.HasSuffix(path, ".labels") {
+					key = "*"
+				}
+				walk(path+"."+key, member)
+			}
+		case []any:
+			for _, element := range v {
+				walk(path+"[]", element)
+			}
+		case nil:
+		default:
+			lines = append(lines, fmt.Sprintf("json %s %T", path, v))
+		}
+	}
+	const ivybridge, frozen = "../../examples/ivybridge.csv", "../../catalog/testdata/format1/"
+	perf := testenv.WriteFile(t, "perf.csv", "9,,cycles,1.00%,9,50.00\n9,,instructions,1.00%,9,50.00\n")
+	runs := testenv.WriteFile(t, "runs.csv", "run,host,cycles,instructions\n1,a,1,2\n2,a,2,2\n")
+	for _, args := range [][]string{
+		{"eval", "-c", "ivybridge", ivybridge}, {"eval", perf}, {"eval", runs}, {"eval", "-c", "itanium2", "--counts", "L1I_FILLS=1,ISB_BUNPAIRS_IN=99,IA64_INST_RETIRED=1"},
+		{"diff", "-c", "ivybridge", ivybridge, ivybridge}, {"diff", perf, perf}, {"diff", runs, runs}, {"check", frozen + "parent.toml", "--against", frozen + "child.toml"},
+		{"events", "-c", "ivybridge", ivybridge}, {"list"}, {"list", "metrics"}, {"list", "events", "-c", "zen4"}, {"list", "params", "-c", "ivybridge"},
+	} {
+		stdout, stderr, _ := run("", append(args, "--format", "json")...)
+		if stdout == "" {
+			t.Fatalf("%s: %s", args, stderr)
+		}
+		for line := range strings.Lines(stdout) {
+			var value any
+			if err := json.Unmarshal([]byte(line), &value); err != nil {
+				t.Fatalf("%s: %v", args, err)
+			}
+			walk(args[0]+" ", value)
+		}
+	}
+	return lines
+}
+
+func catalogSurface(t *testing.T) (lines []string) {
+	for _, name := range catalog.BuiltinNames() {
+		cat := testenv.Must(catalog.Builtin(name))(t)
+		for _, m := range slices.Concat(cat.Metrics(), cat.Counters()) {
+			if !m.Unbound || name == "common" {
+				lines = append(lines, strings.TrimSpace(fmt.Sprintf("catalog %s %s %s", name, m.Name, m.Unit)))
+			}
+		}
+		for _, p := range cat.Params() {
+			lines = append(lines, fmt.Sprintf("catalog %s param %s", name, p.Name))
+		}
+		for _, g := range cat.Groups() {
+			lines = append(lines, fmt.Sprintf("catalog %s group %s", name, g.Name))
+		}
+		for _, e := range cat.Events() {
+			lines = append(lines, fmt.Sprintf("catalog %s event %s", name, e.Name))
+		}
+	}
+	return lines
+}
