@@ -56,7 +56,8 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	}
 	// Ctrl-C also ends the perf that feeds us, so its last interval and our footnotes may still come.
 	select {
-	case <-done:
+	case err := <-done:
+		return a.exitCode(err)
 	case <-time.After(500 * time.Millisecond):
 	}
 	return exitInterrupted

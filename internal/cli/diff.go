@@ -211,13 +211,13 @@ func (d *diffRun) judge(rows []*compare.Row) []string {
 
 // judgeGate fails a row by its real numbers, but lets it pass if only noise made it fail and there were enough runs to know.
 func (d *diffRun) judgeGate(g *gate, row *compare.Row, withoutNoise []catalog.Result) string {
-	real, decisive := slices.Clone(withoutNoise), true
+	measured, decisive := slices.Clone(withoutNoise), true
 	for _, at := range g.places {
 		c := &row.Changes[at/3]
-		real[at/3*3+1].Value = c.New.Value
+		measured[at/3*3+1].Value = c.New.Value
 		decisive = decisive && !slices.ContainsFunc(c.Notes, func(note catalog.Note) bool { return note.Code == "few-runs" })
 	}
-	reason := g.judge(row.Labels, real)
+	reason := g.judge(row.Labels, measured)
 	if reason != "" && decisive && g.judge(row.Labels, withoutNoise) == "" {
 		d.remark("%s, but the change is within the noise, so it passes", reason)
 		return ""

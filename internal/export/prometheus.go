@@ -86,7 +86,7 @@ func (p *rulePrinter) check() error {
 	case len(p.Outputs) == 0:
 		return errors.New("there is no metric to export")
 	case !isLabelName(strings.ReplaceAll(p.Series, ":", "x")):
-		return fmt.Errorf("%q cannot name a series in Prometheus; use letters, digits, _ and :", p.Series)
+		return fmt.Errorf("%q cannot name a series in Prometheus; use letters, digits, underscores and colons", p.Series)
 	case p.Window < time.Second || p.Window%time.Second != 0:
 		return fmt.Errorf("the window must be whole seconds, not %v", p.Window)
 	case slices.Contains(p.By, p.EventLabel):
@@ -94,7 +94,7 @@ func (p *rulePrinter) check() error {
 	}
 	for _, label := range slices.Concat([]string{p.EventLabel}, p.By, slices.Sorted(maps.Keys(p.Match))) {
 		if !isLabelName(label) {
-			return fmt.Errorf("%q cannot name a label in Prometheus; use letters, digits and _", label)
+			return fmt.Errorf("%q cannot name a label in Prometheus; use letters, digits and underscores", label)
 		}
 	}
 	byName := map[string]string{}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -137,7 +138,7 @@ func (p *parser) unexpected() *syntax.Node {
 	switch {
 	case len(p.tokens) == 0:
 		return p.fail(errors.New("the formula ends too soon"))
-	case strings.Contains("% ^ << >>", p.tokens[0].text):
+	case slices.Contains([]string{"%", "^", "<<", ">>"}, p.tokens[0].text):
 		return p.fail(fmt.Errorf("the language has no operator %s", p.tokens[0].text))
 	}
 	return p.fail(fmt.Errorf("did not expect %.40q in the formula", p.tokens[0].text))

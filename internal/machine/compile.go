@@ -92,9 +92,9 @@ func fuse(g *graph.Graph, roots []graph.ID) []step {
 				break
 			}
 			if args, ok := takeEither(a, b, graph.Add); ok {
-				s.op, s.args = addMulDiv, append(args, n.Args[1])
+				s.op, s.args = addMulDiv, slices.Concat(args, n.Args[1:2])
 			} else if args, ok := takeEither(a, b, graph.Sub); ok {
-				s.op, s.args = subMulDiv, append(args, n.Args[1])
+				s.op, s.args = subMulDiv, slices.Concat(args, n.Args[1:2])
 			} else {
 				s.op, s.args = mulDiv, []graph.ID{a, b, n.Args[1]}
 			}
@@ -140,8 +140,9 @@ func schedule(steps []step, nodes int) []step {
 	ordered := make([]step, 0, len(steps))
 	for len(ordered) < len(steps) {
 		op := slices.Index(urgency[:], slices.Max(urgency[:]))
-		for next := 0; next < len(ready[op]); next++ {
-			i := ready[op][next]
+		for len(ready[op]) > 0 { // a step may release more of its own kind
+			i := ready[op][0]
+			ready[op] = ready[op][1:]
 			ordered = append(ordered, steps[i])
 			for _, user := range users[i] {
 				if waiting[user]--; waiting[user] == 0 {
@@ -149,7 +150,7 @@ func schedule(steps []step, nodes int) []step {
 				}
 			}
 		}
-		ready[op], urgency[op] = ready[op][:0], 0
+		urgency[op] = 0
 	}
 	return ordered
 }

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"fmt"
 	"iter"
 	"math"
 	"slices"
@@ -183,14 +184,22 @@ func (d *decoder) allowed(v *tomldoc.Value) []string {
 	return codes
 }
 
-// list expands a string such as "0-3,fixed1". "none" is the empty list.
+// list expands a string such as "0-3,fixed1", a number, or an array of them. "none" is the empty list.
 func (d *decoder) list(v *tomldoc.Value) []string {
 	const highest = 63
-	items := []string{}
-	if !d.is(v, tomldoc.String) || v.Text == "none" {
-		return items
+	items, elements := []string{}, []*tomldoc.Value{v}
+	if v.Kind == tomldoc.Array {
+		elements = v.Items
 	}
-	for part := range strings.SplitSeq(strings.ReplaceAll(v.Text, " ", ""), ",") {
+	var parts []string
+	for _, element := range elements {
+		if element.Kind == tomldoc.Number {
+			parts = append(parts, fmt.Sprintf("%v-%[1]v", element.Number))
+		} else if d.is(element, tomldoc.String) && element.Text != "none" {
+			parts = append(parts, strings.Split(strings.ReplaceAll(element.Text, " ", ""), ",")...)
+		}
+	}
+	for _, part := range parts {
 		from, to, isRange := strings.Cut(part, "-")
 		low, lowErr := strconv.Atoi(from)
 		high, highErr := strconv.Atoi(to)

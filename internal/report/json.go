@@ -93,7 +93,8 @@ func (m *jsonMetric) appendNotes(dst []byte, notes []catalog.Note) []byte {
 		return dst
 	}
 	if !slices.Equal(notes, m.notes) {
-		text := append(m.notesText[:0], `,"notes":[`...)
+		text := m.notesText[:0]
+		text = append(text, `,"notes":[`...)
 		for _, note := range notes {
 			text = appendJSONString(append(text, `{"code":`...), note.Code)
 			text = append(appendJSONString(append(text, `,"message":`...), note.Message), '}', ',')

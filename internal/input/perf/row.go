@@ -47,18 +47,21 @@ type notation interface {
 
 func isMarker(text string) bool { return text == notCounted || text == notSupported }
 
-// cutDecimal splits digits with an optional fraction after a dot or a comma.
-func cutDecimal(text string) (whole, fraction string, ok bool) {
+// decimals returns how many digits follow the dot or comma of a number that has no grouping, or -1 for other text.
+func decimals(text string) int {
 	at := strings.IndexAny(text, ".,")
-	if at < 0 {
-		return text, "", number.Digits(text)
+	switch {
+	case at < 0 && number.Digits(text):
+		return 0
+	case at >= 0 && number.Digits(text[:at]) && number.Digits(text[at+1:]):
+		return len(text) - at - 1
 	}
-	return text[:at], text[at+1:], number.Digits(text[:at]) && number.Digits(text[at+1:])
+	return -1
 }
 
 // decimal reads a number that has no grouping.
 func decimal(text string) (float64, bool) {
-	if _, _, ok := cutDecimal(text); !ok {
+	if decimals(text) < 0 {
 		return 0, false
 	}
 	v, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
@@ -66,10 +69,7 @@ func decimal(text string) (float64, bool) {
 }
 
 // isStamp reports whether text is an interval's time, which has nine decimals.
-func isStamp(text string) bool {
-	_, fraction, ok := cutDecimal(text)
-	return ok && len(fraction) == 9
-}
+func isStamp(text string) bool { return decimals(text) == 9 }
 
 func isUnit(text string) bool {
 	return eventname.PerSecond(text) > 0 || slices.Contains([]string{

@@ -53,10 +53,7 @@ func at(fields []string, i int) string {
 	return strings.TrimSpace(fields[i])
 }
 
-func isValue(field string) bool {
-	_, _, ok := cutDecimal(field)
-	return ok || isMarker(field)
-}
+func isValue(field string) bool { return decimals(field) >= 0 || isMarker(field) }
 
 func (s *separated) parse(line string, to sink) error {
 	fields := s.split(line)
@@ -141,7 +138,7 @@ func (s *separated) findTail(fields []string, from int) (tail int, running float
 		if s.separator == "," && number.Digits(percent) && len(at(fields, i+2)) == 2 {
 			percent, after = percent+"."+at(fields, i+2), i+3
 		}
-		if _, fraction, _ := cutDecimal(percent); len(fraction) == 2 {
+		if decimals(percent) == 2 {
 			if running, ok := decimal(percent); ok {
 				return i, running, after
 			}
