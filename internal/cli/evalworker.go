@@ -95,6 +95,9 @@ func (w *evalWorker) commit() error {
 		}
 	}
 	defer r.said.add(w.caveats.found)
+	if slices.Contains(r.header.Labels, "time") { // a series may never end
+		defer r.failures.say()
+	}
 	r.coverage = min(r.coverage, w.caveats.coverage)
 	switch {
 	case w.task&prints == 0 || len(w.samples) == 0:

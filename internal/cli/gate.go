@@ -120,19 +120,27 @@ func describeResult(name string, result *catalog.Result) string {
 // failures counts the samples that fail a gate, and names the first few.
 type failures struct {
 	*app
-	count int
+	count  int
+	unsaid []string
 }
 
 func (f *failures) add(reasons ...string) {
 	for _, reason := range reasons {
 		if f.count++; f.count <= shownFailures {
-			f.remark("%s", reason)
+			f.unsaid = append(f.unsaid, reason)
 		}
 	}
 }
 
+func (f *failures) say() {
+	for _, reason := range f.unsaid {
+		f.remark("%s", reason)
+	}
+	f.unsaid = nil
+}
+
 func (f *failures) finish() error {
-	if f.count > shownFailures {
+	if f.say(); f.count > shownFailures {
 		f.remark("and %s", report.Count(f.count-shownFailures, "more failure"))
 	}
 	if f.count > 0 {
