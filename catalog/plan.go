@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/metricc.git/internal/bind"
 	"example.com/metricc.git/internal/model"
 	"example.com/metricc.git/internal/plan"
 )
@@ -35,9 +36,10 @@ func (c *Catalog) Plan(opts *Options) (*Plan, error) {
 		machine.General = pmu.SMTCounters
 	}
 	var columns []string
+	var events []*model.Def
 	for _, event := range c.model.All(model.Event) {
 		if !event.InputOnly && (isSoftware(event) || machine.Fits([]*model.Def{event})) {
-			columns = append(columns, event.Name)
+			columns, events = append(columns, event.Name), append(events, event)
 		}
 	}
 	program, err := c.Compile(columns, opts)
@@ -45,25 +47,34 @@ func (c *Catalog) Plan(opts *Options) (*Plan, error) {
 		return nil, err
 	}
 	p := &Plan{Tool: cmp.Or(pmu.Tool, "perf"), Counters: len(machine.General), Spellings: map[string]string{}}
+	inputs, all := program.inputs()
+	hardware := func(bindings bind.Set) (need []*model.Def) {
+		var columns []int
+		for _, index := range bindings {
+			columns = append(columns, program.binder.Bindings[index].Column)
+		}
+		slices.Sort(columns) // into the catalog's order
+		for _, column := range slices.Compact(columns) {
+			if event := events[column]; !isSoftware(event) {
+				need = append(need, event)
+			} else if p.add(event) {
+				p.Software = append(p.Software, event.Name)
+			}
+		}
+		return need
+	}
 	var needs [][]*model.Def
 	for i, metric := range program.Metrics() {
 		if metric.Missing != nil {
 			p.Unavailable = append(p.Unavailable, metric)
 			continue
 		}
-		var need []*model.Def
-		for _, column := range program.inputsOf(i) {
-			if event := c.model.Match(columns[column])[0]; !isSoftware(event) {
-				need = append(need, event)
-			} else if p.add(event) {
-				p.Software = append(p.Software, event.Name)
-			}
-		}
+		need := hardware(inputs[program.outputs[i].Index])
 		if needs, p.Metrics = append(needs, need), append(p.Metrics, metric.Name); !machine.Fits(need) {
 			p.Split = append(p.Split, metric.Name)
 		}
 	}
-	for _, group := range machine.Pack(needs) {
+	for _, group := range machine.Pack(needs, hardware(all)) {
 		var names []string
 		for _, event := range group {
 			p.add(event)
@@ -91,14 +102,19 @@ func (p *Plan) add(event *model.Def) bool {
 	return true
 }
 
-// inputsOf returns the columns that an output reads.
-func (p *Program) inputsOf(output int) []int {
-	var columns []int
-	for _, binding := range p.binder.Reach(p.outputs[output]) {
+// inputs returns the bindings of the columns that each binding reads, up to
+// bind.MaxSet, and all those that the outputs with a value read.
+func (p *Program) inputs() (each []bind.Set, all bind.Set) {
+	var arena bind.Arena
+	each = make([]bind.Set, len(p.binder.Bindings))
+	for _, binding := range p.binder.Reach(slices.DeleteFunc(slices.Clone(p.outputs), func(output *bind.Binding) bool { return output.Never })...) {
 		if binding.Column >= 0 {
-			columns = append(columns, binding.Column)
+			each[binding.Index], all = arena.Of(binding.Index), append(all, int32(binding.Index))
+		} else if binding.Formula != nil {
+			for _, used := range binding.Formula.Uses {
+				each[binding.Index] = arena.Union(each[binding.Index], each[used.Index])
+			}
 		}
 	}
-	slices.Sort(columns)
-	return slices.Compact(columns)
+	return each, all
 }

@@ -38,7 +38,7 @@ type match struct {
 	format  Format
 	open    func(*text.Reader, *record.Context) (*record.Source, error)
 	streams bool // its start is enough to begin
-	weak    bool // a program's own output could look so
+	weak    bool // more of the input could change the answer
 }
 
 // matches returns the formats that fit, the surest first. It is the one place where formats are told apart.
@@ -62,7 +62,7 @@ func matches(head string, ctx *record.Context, only Format) []match {
 		if table.FromVTune() {
 			format = VTune
 		}
-		return []match{{format, table.Open, table.Streams(), false}}
+		return []match{{format, table.Open, table.Streams(), !table.HasRows()}}
 	}
 	if rows := perf.Find(head, ctx); rows != nil {
 		format := Perf
@@ -105,7 +105,7 @@ func recognise(input *text.Reader, ctx *record.Context, only Format) (match, err
 		}
 		const searched = 16 << 20
 		switch last := all || paused || size >= searched; {
-		case len(found) > 0 && (last || !found[0].weak || size >= 1<<20):
+		case len(found) > 0 && (last || !found[0].weak || size >= 1<<20 && strings.Count(head, "\n") > 2):
 			return found[0], nil
 		case !last:
 		case strings.Contains(head, "\x00"):

@@ -2,19 +2,16 @@ package counts
 
 import (
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 
 	"example.com/metricc.git/catalog"
-	"example.com/metricc.git/internal/input/record"
 )
 
 // A group is the running sum for one set of labels. Its slices follow the columns of the Sum.
 type group struct {
 	labels  []Label
 	high    []float64
-	low     []float64 // what rounding took from high; apart, as it is seldom touched
 	tallies []tally
 	first   [1]tally // the memory of tallies, while there is only one
 	rare    *rareSums
@@ -43,39 +40,54 @@ type tally struct {
 
 // rareSums holds what most inputs do not have.
 type rareSums struct {
+	low      []float64 // what rounding took from high
 	gaps     []int
-	coverage map[int]float64
-	variance map[int]float64
+	coverage []float64 // the lowest; columns past its end are fully covered
+	variance []float64
 	notes    []catalog.ColumnNote
 }
 
 func (g *group) rarely() *rareSums {
 	if g.rare == nil {
-		g.rare = &rareSums{coverage: map[int]float64{}, variance: map[int]float64{}}
+		g.rare = &rareSums{}
 	}
 	return g.rare
 }
 
+func widened[T int | float64](values []T, width int) []T {
+	return append(values, make([]T, max(0, width-len(values)))...)
+}
+
+func orZero[T int | float64](values []T, i int) T {
+	if i >= len(values) {
+		return 0
+	}
+	return values[i]
+}
+
 func (g *group) addGaps(column, n int) {
 	r := g.rarely()
-	if len(r.gaps) <= column {
-		r.gaps = append(r.gaps, make([]int, len(g.high)-len(r.gaps))...)
-	}
+	r.gaps = widened(r.gaps, len(g.high))
 	r.gaps[column] += n
 }
 
-func (g *group) widen(width int) {
-	if more := width - len(g.high); more > 0 {
-		g.high, g.low = append(g.high, make([]float64, more)...), append(g.low, make([]float64, more)...)
+func (g *group) low(column int) float64 {
+	if g.rare == nil {
+		return 0
 	}
+	return orZero(g.rare.low, column)
 }
 
-func (g *group) total(column int) float64 { return g.high[column] + g.low[column] }
+func (g *group) total(column int) float64 { return g.high[column] + g.low(column) }
 
 func (g *group) addTo(column int, v float64) {
-	t := total{g.high[column], g.low[column]}
-	t.add(v)
-	g.high[column], g.low[column] = t.high, t.low
+	t := total{high: g.high[column]}
+	if t.add(v); t.low != 0 {
+		r := g.rarely()
+		r.low = widened(r.low, len(g.high))
+		r.low[column] += t.low
+	}
+	g.high[column] = t.high
 }
 
 func (g *group) count(sc *schema, samples int) {
@@ -92,7 +104,9 @@ func (g *group) count(sc *schema, samples int) {
 }
 
 func (g *group) add(s *Sample, sc *schema, width int) {
-	g.widen(width)
+	if len(g.high) < width {
+		g.high = widened(g.high, width)
+	}
 	g.count(sc, 1)
 	for i := 0; i < len(s.Counts); i++ {
 		if sc.direct {
@@ -112,7 +126,7 @@ func (g *group) add(s *Sample, sc *schema, width int) {
 		}
 	}
 	for i, stdErr := range s.StdErr {
-		g.rarely().variance[sc.columns[i]] += stdErr * stdErr
+		g.rarely().addVariance(sc.columns[i], stdErr*stdErr)
 	}
 	for _, note := range s.Notes {
 		if note.Column = sc.columns[note.Column]; note.Code != "missing-event" {
@@ -136,9 +150,15 @@ func addExactly(sums, counts []float64) int {
 }
 
 func (r *rareSums) cover(column int, coverage float64) {
-	if lowest, ok := r.coverage[column]; !ok || coverage < lowest {
-		r.coverage[column] = coverage
+	for len(r.coverage) <= column {
+		r.coverage = append(r.coverage, 1)
 	}
+	r.coverage[column] = min(r.coverage[column], coverage)
+}
+
+func (r *rareSums) addVariance(column int, variance float64) {
+	r.variance = widened(r.variance, column+1)
+	r.variance[column] += variance
 }
 
 func (r *rareSums) note(note catalog.ColumnNote) {
@@ -153,7 +173,7 @@ func (g *group) settled(wall int) *group {
 	if claimed == nil {
 		return g
 	}
-	g.widen(len(claimed.high))
+	g.high = widened(g.high, len(claimed.high))
 	repeats := len(g.tallies) > 0
 	for column := range claimed.high {
 		stated, sum := claimed.total(column), g.total(column)
@@ -162,8 +182,7 @@ func (g *group) settled(wall int) *group {
 	if repeats {
 		return g
 	}
-	both := &group{labels: g.labels}
-	both.widen(len(g.high))
+	both := &group{labels: g.labels, high: make([]float64, len(g.high))}
 	for _, from := range []*group{g, claimed} {
 		both.merge(from)
 	}
@@ -173,7 +192,7 @@ func (g *group) settled(wall int) *group {
 func (g *group) merge(from *group) {
 	for column := range from.high {
 		g.addTo(column, from.high[column])
-		g.addTo(column, from.low[column])
+		g.addTo(column, from.low(column))
 	}
 	for _, t := range from.tallies {
 		g.count(t.schema, t.samples)
@@ -189,7 +208,7 @@ func (g *group) merge(from *group) {
 		g.rarely().cover(column, coverage)
 	}
 	for column, variance := range from.rare.variance {
-		g.rarely().variance[column] += variance
+		g.rarely().addVariance(column, variance)
 	}
 	for _, note := range from.rare.notes {
 		g.rarely().note(note)
@@ -208,19 +227,17 @@ func (g *group) sample(s *Sum) *Sample {
 	if rare == nil {
 		rare = &rareSums{}
 	}
-	out := &Sample{Labels: g.labels}
+	out := &Sample{Labels: g.labels, Events: make([]string, 0, len(g.high))}
+	out.Counts = make([]float64, 0, len(g.high))
 	for column := range g.high {
 		if listed[column] == 0 {
 			continue
 		}
-		event, counted := s.events[column], listed[column]
-		if column < len(rare.gaps) {
-			counted -= rare.gaps[column]
-		}
+		event, counted := s.events[column], listed[column]-orZero(rare.gaps, column)
 		note := func(code, message string) {
 			out.Notes = append(out.Notes, catalog.ColumnNote{Column: len(out.Events), Code: code, Message: message})
 		}
-		count, stdErr := g.total(column), math.Sqrt(rare.variance[column])
+		count, stdErr := g.total(column), math.Sqrt(orZero(rare.variance, column))
 		switch {
 		case counted == 0:
 			count = math.NaN()
@@ -240,8 +257,8 @@ func (g *group) sample(s *Sum) *Sample {
 			}
 		}
 		out.Events, out.Counts = append(out.Events, event), append(out.Counts, count)
-		if coverage, ok := rare.coverage[column]; ok {
-			out.Coverage = append(out.Coverage, coverage)
+		if column < len(rare.coverage) {
+			out.Coverage = append(out.Coverage, rare.coverage[column])
 		} else if len(rare.coverage) > 0 {
 			out.Coverage = append(out.Coverage, 1)
 		}
@@ -250,45 +267,4 @@ func (g *group) sample(s *Sum) *Sample {
 		}
 	}
 	return out
-}
-
-// A clock adds elapsed time: the longest of the samples that ran at once, over each period.
-type clock struct {
-	ended   total
-	period  period
-	longest float64
-	open    map[string]float64 // by the labels that are not places, for formats that do not number their periods
-}
-
-// add reports whether the sample opened a period that takes memory.
-func (c *clock) add(s *Sample, seconds float64) bool {
-	switch {
-	case math.IsNaN(seconds):
-	case !slices.ContainsFunc(s.Labels, record.IsPlace):
-		c.ended.add(seconds)
-	case s.period.number > 0:
-		if s.period != c.period {
-			c.ended.add(c.longest)
-			c.period, c.longest = s.period, 0
-		}
-		c.longest = max(c.longest, seconds)
-	default:
-		if c.open == nil {
-			c.open = map[string]float64{}
-		}
-		key := string(record.AppendKey(nil, slices.DeleteFunc(slices.Clone(s.Labels), record.IsPlace)))
-		longest, seen := c.open[key]
-		c.open[key] = max(longest, seconds)
-		return !seen
-	}
-	return false
-}
-
-func (c *clock) value() float64 {
-	sum := c.ended
-	sum.add(c.longest)
-	for _, seconds := range slices.Sorted(maps.Values(c.open)) {
-		sum.add(seconds)
-	}
-	return sum.value()
 }

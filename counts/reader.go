@@ -43,6 +43,7 @@ type Reader struct {
 	names    *names
 	plans    *plans
 	labels   []string
+	hasLabel map[string]bool
 	events   [][]string
 	warnings []string
 
@@ -56,7 +57,7 @@ type Reader struct {
 // the input, here and later, are of type [*Error]. opts may be nil.
 func NewReader(r io.Reader, opts *Options) (*Reader, error) {
 	opts = cmp.Or(opts, &Options{})
-	reader := &Reader{name: cmp.Or(opts.Name, "input"), names: &names{opts.Catalog, opts.Events}}
+	reader := &Reader{name: cmp.Or(opts.Name, "input"), names: &names{opts.Catalog, opts.Events}, hasLabel: map[string]bool{}}
 	if opts.Decimal != 0 && opts.Decimal != '.' && opts.Decimal != ',' {
 		return nil, fmt.Errorf("the decimal mark is . or , and not %q", opts.Decimal)
 	}
@@ -105,8 +106,8 @@ func (r *Reader) open(source io.Reader, opts *Options) error {
 
 func (r *Reader) addLabels(labels []Label) {
 	for _, label := range labels {
-		if !slices.Contains(r.labels, label.Name) {
-			r.labels = append(r.labels, label.Name)
+		if !r.hasLabel[label.Name] {
+			r.labels, r.hasLabel[label.Name] = append(r.labels, label.Name), true
 		}
 	}
 }

@@ -84,7 +84,7 @@ func (f *catalogFlags) names(kind string) []string {
 func isCatalogFile(name string) bool { return strings.HasSuffix(strings.ToLower(name), ".toml") }
 
 func loadCatalog(name string) (*catalog.Catalog, error) {
-	if isCatalogFile(name) {
+	if isCatalogFile(name) || strings.ContainsAny(name, `/\`) {
 		return catalog.LoadFile(name)
 	}
 	return catalog.Builtin(name)

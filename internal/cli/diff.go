@@ -64,7 +64,7 @@ func (a *app) diff(f *reportFlags, paths []string) error {
 		if d.sides[i], err = a.readSide(path, f, extra); err != nil {
 			return err
 		}
-		lists = append(lists, eventListsOf(d.sides[i].samples)...)
+		lists = append(lists, eventListsOf(slices.Values(d.sides[i].samples))...)
 	}
 	if d.isProfile = d.sides[0].total != nil; d.isProfile != (d.sides[1].total != nil) {
 		return fmt.Errorf("only one of %s and %s is a profile", paths[0], paths[1])

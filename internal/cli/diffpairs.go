@@ -12,11 +12,17 @@ import (
 	"example.com/metricc.git/internal/input/record"
 )
 
+// A comparison is all in memory.
+const (
+	maxCompared = 500_000 // samples on a side
+	maxChanges  = 2_000_000
+)
+
 // A diffSide is one input of a comparison, summed to what is matched.
 type diffSide struct {
 	catalog *catalog.Catalog
 	labels  []string // that samples are matched by
-	samples []counts.Sample
+	samples []*counts.Sample
 	total   *counts.Sample // of a profile
 }
 
@@ -44,8 +50,16 @@ func (a *app) readSide(path string, f *reportFlags, extra []string) (*diffSide, 
 	if !f.merge {
 		by = append(slices.Clip(by), "run")
 	}
-	side.samples, err = in.summed(by, f.merge)
-	return side, err
+	samples, err := in.summed(by, f.merge)
+	if err != nil {
+		return nil, err
+	}
+	for sample := range samples {
+		if side.samples = append(side.samples, sample); len(side.samples) > maxCompared {
+			return nil, fmt.Errorf("%s has more than the limit of %d samples to compare; sum them with --by", path, maxCompared)
+		}
+	}
+	return side, nil
 }
 
 // compareAll matches the samples of the two sides, in the order in which they first come.
@@ -57,8 +71,7 @@ func (d *diffRun) compareAll() ([]*compare.Row, error) {
 	var pairs []*pair
 	byKey := map[string]*pair{}
 	for s, side := range d.sides {
-		for i := range side.samples {
-			sample := &side.samples[i]
+		for _, sample := range side.samples {
 			labels := slices.DeleteFunc(slices.Clone(sample.Labels), func(label counts.Label) bool { return !slices.Contains(side.labels, label.Name) })
 			key := string(record.AppendKey(nil, slices.SortedFunc(slices.Values(labels), func(a, b counts.Label) int { return cmp.Compare(a.Name, b.Name) })))
 			if byKey[key] == nil {
@@ -68,9 +81,8 @@ func (d *diffRun) compareAll() ([]*compare.Row, error) {
 			byKey[key].runs[s] = append(byKey[key].runs[s], sample)
 		}
 	}
-	const resultsPerCount = 16 // a change takes about as much memory as that many counts
-	if err := record.CheckSize(len(pairs)*resultsPerCount, len(d.compared)); err != nil {
-		return nil, fmt.Errorf("%d rows of %d metrics are too many to compare in memory; choose fewer with -m or --by", len(pairs), len(d.compared))
+	if len(pairs)*len(d.compared) > maxChanges {
+		return nil, fmt.Errorf("%d rows of %d metrics are more than the limit of %d values to compare; choose fewer with -m or --by", len(pairs), len(d.compared), maxChanges)
 	}
 	rows := make([]*compare.Row, len(pairs))
 	for i, p := range pairs {

@@ -201,11 +201,11 @@ func (r *evalRun) write(out io.Writer, samples source) error {
 			return err
 		}
 		r.in.stop()
-		kept := r.ranking.samples()
-		if footer.LeftOut = r.rows - len(kept); footer.LeftOut > 0 && r.writer == nil {
+		r.ranking.trim()
+		if footer.LeftOut = r.rows - len(r.ranking.kept); footer.LeftOut > 0 && r.writer == nil {
 			r.remark("%s left out", report.Count(footer.LeftOut, "more row"))
 		}
-		if err := sliceSource(kept)(r.newWorker(prints)); err != nil {
+		if err := sourceOf(r.ranking.samples)(r.newWorker(prints)); err != nil {
 			return err
 		}
 	}
@@ -233,15 +233,15 @@ func (r *evalRun) end(footer report.Footer) error {
 	if lacking != "" {
 		footer.Remarks = []string{report.Printable(lacking)}
 	}
-	var totals []counts.Sample
+	var totals []*counts.Sample
 	if r.total != nil && r.rows > 1 {
-		totals = append(totals, *r.total)
+		totals = append(totals, r.total)
 	} else if r.totals != nil && r.rows > 1 {
-		totals = collect(r.totals)
+		totals = slices.Collect(r.totals.Samples())
 	}
 	e := &evaluator{selection: r.selection}
-	for i := range totals {
-		row, err := e.evaluate(&totals[i])
+	for _, total := range totals {
+		row, err := e.evaluate(total)
 		if err != nil {
 			return err
 		}

@@ -129,8 +129,8 @@ func (w *evalWorker) commitJudged() error {
 	if len(w.samples) == 0 || r.warned || r.output.format == "json" {
 		return nil
 	}
-	for _, label := range w.samples[len(w.samples)-1].Labels {
-		if !slices.Contains(r.header.Labels, label.Name) {
+	for i, label := range w.samples[len(w.samples)-1].Labels {
+		if (i >= len(r.header.Labels) || r.header.Labels[i] != label.Name) && !slices.Contains(r.header.Labels, label.Name) {
 			r.remark("the label %s came after the table began, so it has no column; --format json has it", label.Name)
 			r.warned = true
 		}

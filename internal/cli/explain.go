@@ -84,7 +84,7 @@ func (a *app) explain(f *explainFlags, name string, paths []string) error {
 		return err
 	}
 	var cat *catalog.Catalog
-	samples := []counts.Sample{{}}
+	samples := []*counts.Sample{{}}
 	if len(paths) > 0 || f.counts != nil || a.hasPipedInput() {
 		cat, samples, err = a.samplesToExplain(f, paths, opts)
 	} else if cat, err = f.load(defaultCatalog); err == nil {
@@ -103,7 +103,7 @@ func (a *app) explain(f *explainFlags, name string, paths []string) error {
 			if err != nil {
 				return e.unknownName(cat, name, f.withCatalogHint(err, opts))
 			}
-			if !e.add(program, &samples[i], i == 0) {
+			if !e.add(program, samples[i], i == 0) {
 				answer = errNo
 			}
 		}
@@ -112,7 +112,7 @@ func (a *app) explain(f *explainFlags, name string, paths []string) error {
 	})
 }
 
-func (a *app) samplesToExplain(f *explainFlags, paths []string, opts *catalog.Options) (*catalog.Catalog, []counts.Sample, error) {
+func (a *app) samplesToExplain(f *explainFlags, paths []string, opts *catalog.Options) (*catalog.Catalog, []*counts.Sample, error) {
 	var values []string
 	for _, condition := range f.where {
 		label, value, found := strings.Cut(condition, "=")
@@ -127,8 +127,8 @@ func (a *app) samplesToExplain(f *explainFlags, paths []string, opts *catalog.Op
 	}
 	defer in.close()
 	in.remarkUnknown(&f.catalogFlags)
-	samples, err := in.summed(in.by, false)
-	samples = slices.DeleteFunc(samples, func(s counts.Sample) bool {
+	sums, err := in.summed(in.by, false)
+	samples := slices.DeleteFunc(slices.Collect(sums), func(s *counts.Sample) bool {
 		for i, label := range in.by[len(in.by)-len(values):] {
 			if s.Label(label) != values[i] {
 				return true

@@ -190,13 +190,9 @@ func (in *inputs) labels() []string {
 		labels = append(labels, "input")
 	}
 	for _, file := range in.files {
-		for _, label := range file.Labels() {
-			if !slices.Contains(labels, label) {
-				labels = append(labels, label)
-			}
-		}
+		labels = append(labels, file.Labels()...)
 	}
-	return labels
+	return distinct(labels)
 }
 
 // checkBy gives the labels of --by the input's spelling.

@@ -80,11 +80,10 @@ func (r *ranking) trim() {
 	}
 }
 
-func (r *ranking) samples() []counts.Sample {
-	r.trim()
-	samples := make([]counts.Sample, len(r.kept))
-	for i, each := range r.kept {
-		samples[i] = *each.sample
+func (r *ranking) samples(yield func(*counts.Sample) bool) {
+	for _, each := range r.kept {
+		if !yield(each.sample) {
+			return
+		}
 	}
-	return samples
 }

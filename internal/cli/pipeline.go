@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"io"
+	"iter"
 	"runtime"
 	"slices"
 	"sync"
@@ -128,37 +129,34 @@ func (s source) each(visit func(*counts.Sample) error) error {
 	return s(func() worker { return &visitor{visit: visit} })
 }
 
-// sliceSource is the source of samples that are in memory.
-func sliceSource(samples []counts.Sample) source {
+// sourceOf is the source of samples that are in memory, or can be made from it.
+func sourceOf(samples iter.Seq[*counts.Sample]) source {
 	return func(newWorker func() worker) error {
-		w := newWorker()
-		for batch := range slices.Chunk(samples, 512) {
+		const batchSize = 512
+		w, batch := newWorker(), make([]counts.Sample, 0, batchSize)
+		flush := func() error {
 			if err := w.prepare(batch); err != nil {
 				return err
 			}
-			if err := w.commit(); err != nil {
+			batch = batch[:0]
+			return w.commit()
+		}
+		for sample := range samples {
+			if batch = append(batch, *sample); len(batch) < batchSize {
+				continue
+			}
+			if err := flush(); err != nil {
 				return err
 			}
 		}
-		return nil
+		return flush()
 	}
 }
 
-// summed returns the sums of all samples by the given labels.
-func (in *inputs) summed(by []string, mean bool) ([]counts.Sample, error) {
+// summed yields the sums of all samples by the given labels.
+func (in *inputs) summed(by []string, mean bool) (iter.Seq[*counts.Sample], error) {
 	sum := counts.NewSum(&counts.SumOptions{By: by, Catalog: in.catalog, Mean: mean})
-	if err := source(in.feed).each(sum.Add); err != nil {
-		return nil, err
-	}
-	return collect(sum), nil
-}
-
-func collect(sum *counts.Sum) []counts.Sample {
-	var samples []counts.Sample
-	for sample := range sum.Samples() {
-		samples = append(samples, *sample)
-	}
-	return samples
+	return sum.Samples(), source(in.feed).each(sum.Add)
 }
 
 // samples returns the source of what the flags ask for, and the lists of events that it is known to have.
@@ -167,12 +165,15 @@ func (in *inputs) samples() (source, [][]string, error) {
 		return in.feed, in.eventLists(), nil
 	}
 	samples, err := in.summed(in.keptLabels(), in.merge)
-	return sliceSource(samples), eventListsOf(samples), err
+	if err != nil {
+		return nil, nil, err
+	}
+	return sourceOf(samples), eventListsOf(samples), nil
 }
 
-func eventListsOf(samples []counts.Sample) [][]string {
+func eventListsOf(samples iter.Seq[*counts.Sample]) [][]string {
 	var lists [][]string
-	for _, sample := range samples {
+	for sample := range samples {
 		if len(lists) == 0 || !sameList(lists[len(lists)-1], sample.Events) {
 			lists = append(lists, sample.Events)
 		}
@@ -190,5 +191,5 @@ func (in *inputs) profileTotal() (*counts.Sample, error) {
 			return nil, err
 		}
 	}
-	return &collect(sum)[0], nil
+	return slices.Collect(sum.Samples())[0], nil
 }

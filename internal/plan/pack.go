@@ -11,20 +11,18 @@ import (
 // effort bounds the placements that Pack tries over all its orders.
 const effort = 150_000
 
-// Pack returns few groups that hold every event of needs. The events of one
-// need are in one group if they fit; those of the others may be anywhere.
+// Pack returns few groups that hold all the events. Those of one need are in one group if they fit.
 //
 // The least number is NP-hard to find, so it packs greedily in many orders,
 // always the same ones, and keeps the best.
-func (m Machine) Pack(needs [][]*model.Def) [][]*model.Def {
+func (m Machine) Pack(needs [][]*model.Def, all []*model.Def) [][]*model.Def {
+	if len(all) > 0 && m.Fits(withLeaders(all)) {
+		return [][]*model.Def{withLeaders(all)}
+	}
 	var sets [][]*model.Def
-	for _, need := range needs {
-		if whole := withLeaders(need); m.Fits(whole) {
+	for _, need := range slices.Concat(needs, slices.Collect(slices.Chunk(all, 1))) {
+		if whole := withLeaders(need); len(need) == 1 || m.Fits(whole) {
 			sets = append(sets, whole)
-			continue
-		}
-		for i := range need {
-			sets = append(sets, withLeaders(need[i:i+1]))
 		}
 	}
 	slices.SortStableFunc(sets, func(a, b []*model.Def) int { return len(b) - len(a) })
@@ -99,5 +97,10 @@ func withLeaders(events []*model.Def) []*model.Def {
 			leaders, led = append(leaders, event.Leader), append(led, event)
 		}
 	}
-	return union(union(union(nil, leaders), led), events)
+	seen := map[*model.Def]bool{}
+	return slices.DeleteFunc(slices.Concat(leaders, led, events), func(event *model.Def) bool {
+		repeated := seen[event]
+		seen[event] = true
+		return repeated
+	})
 }

@@ -12,8 +12,10 @@ import (
 	"example.com/metricc.git/counts"
 )
 
-// tableMetrics is how many metrics a table shows if the user chose none.
-const tableMetrics = 8
+const (
+	tableMetrics  = 8 // that a table shows if the user chose none
+	deepestIndent = 12
+)
 
 func (h *Header) isSeries() bool { return slices.Contains(h.Labels, "time") }
 
@@ -74,7 +76,7 @@ func (h *Header) list(s *sheet, rows []*Row) {
 		}
 		for _, n := range flatten(nil, section.roots, 0) {
 			m := &h.Metrics[n.index]
-			cells := []cell{{Text: title(m), Indent: n.depth}}
+			cells := []cell{{Text: title(m), Indent: min(n.depth, deepestIndent)}}
 			for _, row := range rows {
 				cells = append(cells, s.valueCell(m, &row.Results[n.index]))
 			}

@@ -10,23 +10,20 @@ import (
 	"example.com/metricc.git/internal/input/text"
 )
 
-const (
-	// chunkSize keeps a chunk, its counts and its output in a core's own cache.
-	chunkSize = 128 << 10
-	// chunkRows bounds the output of a chunk of very short rows.
-	chunkRows = 2048
-)
+// chunkSize keeps a chunk, its counts and its output in a core's own cache. A narrow table has more rows in as many bytes.
+func chunkSize(columns int) int { return min(128<<10, columns*8<<10) }
 
 // A chunker cuts the input into pieces of whole rows.
 type chunker struct {
 	source io.Reader
+	size   int
 	line   int
 	rest   []byte // read, but not yet handed out
 	err    error
 }
 
 func (c *chunker) next(b *record.Batch) error {
-	chunk := append(slices.Grow(b.Text[:0], chunkSize), c.rest...)
+	chunk := append(slices.Grow(b.Text[:0], c.size), c.rest...)
 	end := lastRowEnd(chunk)
 	for searched := 0; end == 0 && c.err == nil; {
 		if len(chunk) > text.MaxLine {
@@ -35,11 +32,11 @@ func (c *chunker) next(b *record.Batch) error {
 			}
 			return text.LineTooLong(c.line)
 		}
-		chunk = slices.Grow(chunk, chunkSize/2)
+		chunk = slices.Grow(chunk, c.size/2)
 		var n int
 		n, c.err = c.source.Read(chunk[len(chunk):cap(chunk)])
 		// A row that stays open is searched again only when it has doubled.
-		if chunk = chunk[:len(chunk)+n]; len(chunk) < chunkSize || len(chunk) >= 2*searched || len(chunk) > text.MaxLine {
+		if chunk = chunk[:len(chunk)+n]; len(chunk) <= c.size || len(chunk) >= 2*searched || len(chunk) > text.MaxLine {
 			end, searched = lastRowEnd(chunk), len(chunk)
 		}
 	}
@@ -48,14 +45,8 @@ func (c *chunker) next(b *record.Batch) error {
 			return c.err
 		}
 	}
-	lines := bytes.Count(chunk[:end], []byte("\n"))
-	if lines > 2*chunkRows {
-		if shorter := lastRowEnd(chunk[:end/lines*chunkRows]); shorter > 0 {
-			end, lines = shorter, bytes.Count(chunk[:shorter], []byte("\n"))
-		}
-	}
 	b.Text, b.Line = chunk[:end], c.line
-	c.rest, c.line = append(c.rest[:0], chunk[end:]...), c.line+lines
+	c.rest, c.line = append(c.rest[:0], chunk[end:]...), c.line+bytes.Count(b.Text, []byte("\n"))
 	return nil
 }
 

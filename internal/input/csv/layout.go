@@ -44,6 +44,9 @@ func (l *Layout) HasEvents() bool { return l.certainty > anyNumbers }
 // HasHeaderOfEvents reports whether the header itself says so.
 func (l *Layout) HasHeaderOfEvents() bool { return l.certainty >= eventHeader }
 
+// HasRows reports whether the head reached past the header.
+func (l *Layout) HasRows() bool { return len(l.rows) > 0 }
+
 // Streams reports whether each row is a record, and there is one.
 func (l *Layout) Streams() bool { return l.eventColumn < 0 && len(l.rows) > 0 }
 
@@ -95,8 +98,12 @@ func (l *Layout) width() int {
 func scanRows(head string, separator byte, limit int) []row {
 	s := scanner{text: []byte(head), separator: separator}
 	var rows []row
-	for line, faults := 1, 0; !s.done() && len(rows) < limit && faults < titleRows; {
+	for line, faults := 1, 0; s.pos < len(head) && len(rows) < limit && faults < titleRows; {
 		start := s.pos
+		if s.done() {
+			break
+		}
+		line, start = line+s.pos-start, s.pos
 		cells, err := s.row()
 		if err != nil {
 			first, _, _ := strings.Cut(head[start:], "\n")

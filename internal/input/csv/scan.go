@@ -19,7 +19,13 @@ type scanner struct {
 	cellStart int
 }
 
-func (s *scanner) done() bool { return s.pos >= len(s.text) }
+// done passes over empty lines, and reports whether the text has ended.
+func (s *scanner) done() bool {
+	for s.pos < len(s.text) && s.text[s.pos] == '\n' {
+		s.pos++
+	}
+	return s.pos >= len(s.text)
+}
 
 // errorf returns a fault at a byte of the text. Its column counts cells, as a spreadsheet does.
 func (s *scanner) errorf(pos, column int, format string, args ...any) error {

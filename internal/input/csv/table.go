@@ -28,7 +28,8 @@ func (l *Layout) Open(input *text.Reader, ctx *record.Context) (*record.Source, 
 			return nil, err
 		}
 	}
-	t := &table{Layout: l, Context: ctx, chunks: chunker{source: input, line: l.firstLine}, names: l.columnNames()}
+	t := &table{Layout: l, Context: ctx, names: l.columnNames()}
+	t.chunks = chunker{source: input, size: chunkSize(len(t.names)), line: l.firstLine}
 	for column, name := range t.names {
 		if err := (&scanner{firstLine: input.Line}).checkText(0, column, name); err != nil {
 			return nil, err
