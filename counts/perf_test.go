@@ -37,6 +37,8 @@ var perfCases = [][2]string{
 	{"7::cycles:u:9:100.00::\n", "scope=u cycles:7"},
 	{"7<><>cycles<>9<>100.00<><>\n", "cycles:7"},
 	{" 0.250000000 ;CPU0 ;31 ; ;cycles ;250 ;100,00 ; ;\n", "time=0.250000000 cpu=CPU0 cycles:31 duration_time:0.25"},
+	{"5 odd-words\n 1.000000000 5 cycles\n3 more-words\n 1.000000000 6 instructions\n", "time=1.000000000 cycles:5 instructions:6 duration_time:1"},
+	{"<not supported>,,cycles,0,100.00,,\n", ""},
 	{"2500000,,task-clock,9,100.00,,\n", "task-clock:0.0025"},
 	{"1.500000000,CPU1,3,cpu-migrations\n", "time=1.500000000 cpu=CPU1 cpu-migrations:3 duration_time:1.5"},
 	{"0.500000000,S0,4,8,,instructions\n", "time=0.500000000 socket=S0 instructions:8 duration_time:0.5"},

@@ -51,10 +51,12 @@ func newSelection(cat *catalog.Catalog, opts *catalog.Options, lists [][]string)
 		if err != nil {
 			return nil, err
 		}
+		if all == nil {
+			all = compiled.Metrics()
+			continue
+		}
 		for i, metric := range compiled.Metrics() {
-			if i == len(all) {
-				all = append(all, metric)
-			} else if len(metric.Missing) < len(all[i].Missing) {
+			if len(metric.Missing) < len(all[i].Missing) {
 				all[i].Missing = metric.Missing
 			}
 		}
@@ -69,7 +71,7 @@ func newSelection(cat *catalog.Catalog, opts *catalog.Options, lists [][]string)
 			asked[metric.Name] = true
 		}
 	}
-	s.opts.Metrics, s.opts.Groups = nil, nil
+	s.opts.Metrics, s.opts.Groups, s.shown = nil, nil, all[:0]
 	for _, metric := range all {
 		if metric.Missing == nil || asked[metric.Name] {
 			s.shown, s.asked, s.opts.Metrics = append(s.shown, metric), append(s.asked, asked[metric.Name]), append(s.opts.Metrics, metric.Name)

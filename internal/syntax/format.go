@@ -106,6 +106,8 @@ func (p *printer) print(n *Node, least int) {
 	}
 }
 
+var shortExponent = strings.NewReplacer("e+0", "e", "e+", "e", "e-0", "e-")
+
 // FormatNumber prints a finite number in full, as a formula would spell it.
 func FormatNumber(v float64) string {
 	if size := math.Abs(v); v == 0 || size >= 1e-4 && size < 1e15 {
@@ -113,7 +115,7 @@ func FormatNumber(v float64) string {
 			return plain
 		}
 	}
-	return strings.NewReplacer("e+0", "e", "e+", "e", "e-0", "e-").Replace(strconv.FormatFloat(v, 'e', -1, 64))
+	return shortExponent.Replace(strconv.FormatFloat(v, 'e', -1, 64))
 }
 
 // FormatRounded is FormatNumber for people: whole numbers stay whole, and others keep six digits.

@@ -185,8 +185,10 @@ func aroundEvent(rows []row, i, column int) *Layout {
 	return l
 }
 
+var joints = strings.NewReplacer("_", "", " ", "", "-", "")
+
 func oneOf(name string, words ...string) bool {
-	return slices.Contains(words, strings.NewReplacer("_", "", " ", "", "-", "").Replace(strings.ToLower(name)))
+	return slices.Contains(words, joints.Replace(strings.ToLower(name)))
 }
 
 func namesEvents(name string) bool {

@@ -108,6 +108,9 @@ func Find(head string, ctx *record.Context) *Layout {
 		}
 		best, head = nil, head[:min(len(head), near)]
 		try(false, func() notation { return &plain{Context: ctx, hasBanners: hasBanners} })
+		if best.stamped { // then a row without a time is the program's own output
+			best.notation = func() notation { return &plain{Context: ctx, hasBanners: true} }
+		}
 		for _, separator := range []string{",", ";", "\t"} {
 			if !best.signed || best.rows == 0 {
 				try(false, func() notation { return &separated{separator: separator} })

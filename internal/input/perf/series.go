@@ -24,7 +24,8 @@ type series struct {
 	err      error
 
 	table       record.Table
-	last        *row // held back, as the next line may amend it
+	last        heldRow // held back, as the next line may amend it
+	holding     bool
 	stamp       string
 	rows        int                    // in this period
 	times       map[string]record.Cell // of the whole period, not of one place
@@ -40,6 +41,12 @@ type series struct {
 	ready     []record.Record
 	runs      []int // of ready
 	labelRuns bool
+}
+
+type heldRow struct {
+	row
+	event string
+	cell  record.Cell
 }
 
 // Open starts to read the rows.
@@ -134,7 +141,8 @@ func (s *series) addRow(r row) error {
 		s.endPeriod()
 		return nil
 	}
-	if _, _, err := r.cell(); err != nil {
+	event, cell, err := r.cell()
+	if err != nil {
 		return err
 	}
 	if r.stamp != s.stamp {
@@ -144,14 +152,16 @@ func (s *series) addRow(r row) error {
 		}
 	}
 	s.storeLast()
-	s.last, s.stamp, s.hasRows, s.hasIntervals = &r, r.stamp, true, r.stamp != ""
+	s.last, s.holding = heldRow{r, event, cell}, true
+	s.stamp, s.hasRows, s.hasIntervals = r.stamp, true, r.stamp != ""
 	s.rows++
 	return nil
 }
 
 func (s *series) amendRow(variance, running float64) {
-	if s.last != nil {
-		s.last.variance, s.last.running = max(s.last.variance, variance), min(s.last.running, running)
+	if r := &s.last; s.holding {
+		r.variance, r.running = max(r.variance, variance), min(r.running, running)
+		_, r.cell, _ = r.row.cell() // addRow has checked it
 	}
 }
 
@@ -162,11 +172,11 @@ func (s *series) setFooter(event string, cell record.Cell) {
 }
 
 func (s *series) storeLast() {
-	r := s.last
-	if s.last = nil; r == nil {
+	if !s.holding {
 		return
 	}
-	event, cell, _ := r.cell() // addRow has checked it
+	r, event, cell := &s.last, s.last.event, s.last.cell
+	s.holding = false
 	if r.value == notSupported {
 		if !slices.Contains(s.unsupported, event) && len(s.unsupported) < 20 {
 			s.unsupported = append(s.unsupported, event)
@@ -204,6 +214,7 @@ func (s *series) endPeriod() {
 	places := s.table.Labels()
 	if len(places) == 0 {
 		places = append(places, s.labels(record.Label{}, ""))
+		s.table.Touch(places[0])
 	}
 	for _, event := range []string{eventname.WallTime, "user_time", "system_time"} {
 		cell, ok := s.times[event]

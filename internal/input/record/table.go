@@ -41,9 +41,10 @@ func AppendKey(key []byte, labels []Label) []byte {
 	return key
 }
 
-// Add stores a count. If the labels have the event already, it goes in a
-// further column of the same name, and repeated is true.
-func (t *Table) Add(labels []Label, event string, cell Cell) (repeated bool, err error) {
+// Touch makes sure that there is a record with these labels, even if it gets no count.
+func (t *Table) Touch(labels []Label) { t.row(labels) }
+
+func (t *Table) row(labels []Label) *tableRow {
 	if t.byKey == nil {
 		t.byKey, t.columns = map[string]int{}, map[string][]int{}
 	}
@@ -54,7 +55,14 @@ func (t *Table) Add(labels []Label, event string, cell Cell) (repeated bool, err
 		t.byKey[string(t.key)] = at
 		t.rows = append(t.rows, tableRow{Record: Record{Labels: slices.Clone(labels)}})
 	}
-	row, columns := &t.rows[at], t.columns[event]
+	return &t.rows[at]
+}
+
+// Add stores a count. If the labels have the event already, it goes in a
+// further column of the same name, and repeated is true.
+func (t *Table) Add(labels []Label, event string, cell Cell) (repeated bool, err error) {
+	row := t.row(labels)
+	columns := t.columns[event]
 	// Copies of an event fill its columns in order.
 	free, _ := slices.BinarySearchFunc(columns, row, func(column int, row *tableRow) int {
 		if column < len(row.filled) && row.filled[column] {
