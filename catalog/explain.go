@@ -72,7 +72,7 @@ func (e *explainer) visit(binding *bind.Binding, depth int) {
 		e.steps = append(e.steps, step)
 		return
 	}
-	step.Formula, step.Filled = f.Source.Root.String(), e.fill(f)
+	step.Formula, step.Filled = f.Source.String(), e.fill(f)
 	for _, alternative := range binding.Def.Alternatives {
 		if alternative.Formula == f.Source {
 			step.Approx = alternative.Approx

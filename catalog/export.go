@@ -63,7 +63,7 @@ func (p *Program) exported() *export.Program {
 			output.Notes = append(output.Notes, note.Message)
 		}
 		if threshold := p.thresholds[i]; threshold != nil && !threshold.Never {
-			output.Threshold, output.Flagged = threshold.Source.Root.String(), threshold.Node
+			output.Threshold, output.Flagged = threshold.Source.String(), threshold.Node
 		}
 		out.Outputs = append(out.Outputs, output)
 	}

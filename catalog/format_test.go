@@ -27,7 +27,7 @@ func TestFormat1StaysReadable(t *testing.T) {
 	}
 	want := catalog.Metric{
 		Name: "miss_pct", Formulas: []string{"100 * misses / work"}, Groups: []string{"cache"}, Parent: "rate",
-		Threshold: "miss_pct > 5 and (not (rate >= 3 or smt))", Advice: "Miss less.",
+		Threshold: "miss_pct > 5 and not (rate >= 3 or smt)", Advice: "Miss less.",
 	}
 	if diff := cmp.Diff(want, cat.Metrics()[3]); diff != "" {
 		t.Error(diff)

@@ -83,13 +83,13 @@ func (c *Catalog) describe(def *model.Def) Metric {
 		Headline: slices.Index(c.model.Headline, def.Name) + 1,
 	}
 	for _, alternative := range def.Alternatives {
-		m.Formulas = append(m.Formulas, alternative.Formula.Root.String())
+		m.Formulas = append(m.Formulas, alternative.Formula.String())
 	}
 	if def.Parent != nil {
 		m.Parent = def.Parent.Name
 	}
 	if def.Threshold != nil {
-		m.Threshold = def.Threshold.Root.String()
+		m.Threshold = def.Threshold.String()
 	}
 	return m
 }

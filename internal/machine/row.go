@@ -8,9 +8,6 @@ import (
 	"example.com/metricc.git/internal/graph"
 )
 
-// smallFile is the number of registers that Eval keeps on the stack.
-const smallFile = 256
-
 // An instruction's fields are byte offsets into the register file. Its result
 // goes to the next register, as a store whose address must be loaded holds up
 // every later load on a CPU that does not speculate past it.
@@ -77,23 +74,34 @@ func (m *Machine) Eval(dst, inputs []float64) []float64 {
 	}
 	start := len(dst)
 	dst = slices.Grow(dst, m.outputs)[:start+m.outputs]
-	c := &m.row
-	switch {
-	case c.registers <= smallFile*5/8: // clearing the file is a good part of a small program's time
-		var file [smallFile * 5 / 8]float64
-		c.run(dst[start:], file[:], inputs)
-	case c.registers <= smallFile*4:
-		var file [smallFile * 4]float64
-		c.run(dst[start:], file[:], inputs)
-	default:
-		file := c.files.get()
-		if file == nil {
-			file = new(make([]float64, c.registers))
-		}
-		c.run(dst[start:], *file, inputs)
-		c.files.put(file)
+	if !m.row.runNative(dst[start:], inputs) {
+		m.row.runPortable(dst[start:], inputs)
 	}
 	return dst
+}
+
+func (c *rowCode) runPortable(dst, inputs []float64) {
+	// Clearing the file is a good part of a small program's time.
+	const small, large = 160, 1024
+	switch {
+	case c.registers <= small:
+		var file [small]float64
+		c.run(dst, file[:], inputs)
+	case c.registers <= large:
+		var file [large]float64
+		c.run(dst, file[:], inputs)
+	default:
+		file := c.borrowFile()
+		c.run(dst, *file, inputs)
+		c.files.put(file)
+	}
+}
+
+func (c *rowCode) borrowFile() *[]float64 {
+	if file := c.files.get(); file != nil {
+		return file
+	}
+	return new(make([]float64, c.registers))
 }
 
 // register skips the bounds check: init made every offset, and the file holds them all.

@@ -5,3 +5,5 @@ package machine
 func runVector(*columnStep, []float64, []float64, []float64, []float64, []float64) bool {
 	return false
 }
+
+func (*rowCode) runNative([]float64, []float64) bool { return false }

@@ -7,6 +7,8 @@
 package model
 
 import (
+	"strings"
+
 	"example.com/metricc.git/internal/eventname"
 	"example.com/metricc.git/internal/syntax"
 )
@@ -100,6 +102,14 @@ type Formula struct {
 	Root *syntax.Node
 	Refs map[string]*Def
 	Pos  Pos
+}
+
+// String returns the formula as it was written, on one line.
+func (f *Formula) String() string {
+	if strings.Contains(f.Text, "\n") {
+		return strings.Join(strings.Fields(f.Text), " ")
+	}
+	return strings.TrimSpace(f.Text)
 }
 
 // An Erratum is a hardware fault that touches some events.
