@@ -60,7 +60,7 @@ func (p *pipeline) work() {
 		}
 		err := p.file.ReadBatch(&batch)
 		warnings, turn, next := p.file.Warnings(), p.turn, make(chan bool, 1)
-		if p.turn, p.ended = next, err != nil; err == nil && p.workers < min(runtime.GOMAXPROCS(0)+1, maxWorkers) {
+		if p.turn, p.ended = next, err != nil; err == nil && p.workers < min(runtime.GOMAXPROCS(0), maxWorkers) {
 			p.workers++
 			go p.work()
 		}

@@ -11,7 +11,7 @@ import (
 )
 
 // chunkSize keeps a chunk, its counts and its output in a core's own cache. A narrow table has more rows in as many bytes.
-func chunkSize(columns int) int { return min(128<<10, columns*8<<10) }
+func chunkSize(columns int) int { return min(256<<10, columns*8<<10) }
 
 // A chunker cuts the input into pieces of whole rows.
 type chunker struct {
