@@ -12,6 +12,8 @@ import (
 const stackRegisters = 512
 
 // The opcodes, under names that the assembler can see.
+//
+//nolint:unused // the linter does not read assembly
 const (
 	opNeg, opAbs, opAdd, opSub, opMul, opDiv = graph.Neg, graph.Abs, graph.Add, graph.Sub, graph.Mul, graph.Div
 	opMin, opMax, opLess, opLessEq, opEqual  = graph.Min, graph.Max, graph.Less, graph.LessEq, graph.Equal
