@@ -49,7 +49,7 @@ func (s *session) fileJob(job, input string, duckdb, polars bool) ([]command, er
 			return nil, err
 		}
 		query = bytes.Replace(query, []byte("threads = 2"), fmt.Append(nil, "threads = ", runtime.NumCPU()), 1)
-		commands = append(commands, command{"DuckDB", []string{"duckdb", "-c", string(query[bytes.Index(query, []byte("SET")):])}, []string{"IN=" + input}})
+		commands = append(commands, command{"DuckDB", []string{"duckdb", "-c", "\n" + string(query)}, []string{"IN=" + input}})
 	}
 	if polars {
 		commands = append(commands, command{"polars", []string{"python", s.path("metrics.py"), job}, []string{"IN=" + input}})
