@@ -7,19 +7,24 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"syscall"
+	"time"
 
 	"example.com/metricc.git/internal/cli"
 )
 
-// softMemoryLimit makes the collector work harder, rather than let the heap double, on input near the limits.
-const softMemoryLimit = 1400 << 20
-
 func main() {
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(softMemoryLimit)
-	}
+	tuneCollector()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	code := cli.Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 	stop()
 	os.Exit(code)
+}
+
+// tuneCollector spares a short run its one collection, and keeps the heap from doubling on input near the limits.
+func tuneCollector() {
+	usual := debug.SetGCPercent(200)
+	time.AfterFunc(50*time.Millisecond, func() { debug.SetGCPercent(usual) })
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(1400 << 20)
+	}
 }

@@ -257,12 +257,23 @@ func (p *parser) readPosition(line []byte, i int) ([]byte, error) {
 
 func (p *parser) readCosts(line []byte) ([]int64, error) {
 	costs := p.costs[:0]
-	for line = skipSpace(line); len(line) > 0; line = skipSpace(line) {
-		v, rest, ok := readNumber(line)
-		if !ok || v < 0 && line[0] != '-' {
-			return nil, notNumber(line)
+	for i := 0; i < len(line); i++ {
+		start, v := i, int64(0)
+		for ; i < len(line) && line[i]-'0' <= 9; i++ {
+			v = 10*v + int64(line[i]-'0')
 		}
-		costs, line = append(costs, v), rest
+		switch {
+		case i == start && (line[i] == ' ' || line[i] == '\t'):
+			continue
+		case i-start > 18 || i < len(line) && line[i] != ' ': // not a plain number
+			word := line[start:]
+			rare, rest, ok := readNumber(word)
+			if !ok || rare < 0 && word[0] != '-' {
+				return nil, notNumber(word)
+			}
+			v, i = rare, len(line)-len(rest)
+		}
+		costs = append(costs, v)
 	}
 	if p.costs = costs; len(costs) > len(p.columns) && p.columns != nil {
 		return nil, fmt.Errorf("the line has %d costs for %d events", len(costs), len(p.columns))
@@ -284,12 +295,19 @@ func skipSpace(line []byte) []byte {
 
 // readNumber reads a decimal or hexadecimal number. An address may take all 64 bits, and then wraps.
 func readNumber(line []byte) (v int64, rest []byte, ok bool) {
-	i := 0
+	i, sign := 0, int64(1)
+	switch line[0] {
+	case '+':
+		i = 1
+	case '-':
+		i, sign = 1, -1
+	}
+	start := i
 	for ; i < len(line) && line[i]-'0' <= 9; i++ {
 		v = 10*v + int64(line[i]-'0')
 	}
-	if i > 0 && i < 19 && (i == len(line) || line[i] == ' ') {
-		return v, line[i:], true
+	if i > start && i < 19 && (i == len(line) || line[i] == ' ') {
+		return sign * v, line[i:], true
 	}
 	for i < len(line) && line[i] != ' ' && line[i] != '\t' {
 		i++
