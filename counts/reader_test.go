@@ -128,6 +128,8 @@ var csvCases = [][2]string{
 	{"host,Event,Value\na,cycles,1200000\na,instructions,3\n", plainRow},
 	{"CYCLES,Branch Misses\n1,\n", "CYCLES:1 Branch Misses:NaN"},
 	{"cycles\n5\n", "cycles:5"},
+	{"events: a title\n" + plainCSV, plainRow},
+	{"metric,count\ncycles,100\ninstructions,abc\n", `f:3:2: instructions: "abc" is not a number`},
 	{"cycles,7\nother,8\n", "cycles:7 other:8"},
 	{"event,old,new\ncycles,1,2\ninstructions,3,\n", "run=old cycles:1 instructions:3; run=new cycles:2 instructions:NaN"},
 	{",1,2\ncycles,5,6\n", "run=1 cycles:5; run=2 cycles:6"},

@@ -11,8 +11,6 @@ import (
 
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/expr"
-	"example.com/metricc.git/internal/bind"
-	"example.com/metricc.git/internal/eventname"
 	"example.com/metricc.git/internal/number"
 )
 
@@ -150,57 +148,6 @@ func namesUsed(opts *catalog.Options, formulas ...string) []string {
 		names = append(names, used...)
 	}
 	return names
-}
-
-// suggestCatalog names the built-ins that know more of the events than cat does, or returns "".
-func suggestCatalog(cat *catalog.Catalog, events []string) string {
-	known := func(c *catalog.Catalog) int {
-		n := 0
-		for _, event := range events {
-			if _, ok := c.Resolve(eventname.Split(event).Event); ok {
-				n++
-			}
-		}
-		return n
-	}
-	var best []string
-	own := known(cat)
-	most := own
-	for _, name := range catalog.BuiltinNames() {
-		other, err := catalog.Builtin(name)
-		if err != nil {
-			continue
-		}
-		if n := known(other); n > most {
-			best, most = []string{"-c " + name}, n
-		} else if n == most && best != nil {
-			best = append(best, "-c "+name)
-		}
-	}
-	if best == nil {
-		return ""
-	}
-	return fmt.Sprintf("if it is your processor, try %s: it knows %d of the input's %d events, and %s knows %d",
-		strings.Replace(bind.List(best), " and ", " or ", 1), most, len(events), cat.Name(), own)
-}
-
-// withCatalogHint adds to an error about names the built-ins that have them all, if the user chose none.
-func (f *catalogFlags) withCatalogHint(err error, opts *catalog.Options) error {
-	if f.name != "" || len(opts.Metrics)+len(opts.Groups) == 0 || !strings.Contains(err.Error(), " has no ") {
-		return err
-	}
-	var having []string
-	for _, name := range catalog.BuiltinNames() {
-		if other, err := catalog.Builtin(name); err == nil {
-			if _, err := other.Compile(nil, opts); err == nil {
-				having = append(having, name)
-			}
-		}
-	}
-	if having == nil {
-		return err
-	}
-	return fmt.Errorf("%w; try -c %s", err, strings.Join(having, " or -c "))
 }
 
 func quoted(name string) string { return strconv.Quote(name) }

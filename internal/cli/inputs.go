@@ -9,50 +9,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/counts"
 	"example.com/metricc.git/internal/bind"
-	"example.com/metricc.git/internal/number"
 	"example.com/metricc.git/internal/spell"
 )
-
-// inputFlags say how to read counts.
-type inputFlags struct {
-	format, encoding, decimal string
-	counts                    []string
-	by                        []string
-	total, merge, inclusive   bool
-}
-
-func (f *inputFlags) register(cmd *cobra.Command) {
-	var formats []string
-	for _, format := range counts.Formats() {
-		formats = append(formats, string(format))
-	}
-	cmd.Flags().StringVar(&f.format, "input", "", "`FORMAT` of the input: "+strings.Join(formats, ", ")+" (default from its content)")
-	cmd.Flags().StringVar(&f.encoding, "encoding", "", "`NAME` of the input's encoding, such as windows-1252 (default UTF-8, or UTF-16 with a byte order mark)")
-	cmd.Flags().StringVar(&f.decimal, "decimal", "", "decimal `MARK` of a CSV whose numbers are ambiguous: . or ,")
-	completeWith(cmd, "input", func() []string { return formats })
-}
-
-func (f *inputFlags) registerCounts(cmd *cobra.Command) {
-	cmd.Flags().StringArrayVar(&f.counts, "counts", nil, "counts in place of a file, as `EVENT=N,…`")
-}
-
-func (f *inputFlags) registerSums(cmd *cobra.Command) {
-	cmd.Flags().StringSliceVar(&f.by, "by", nil, "sum the counts by these `LABELS`, and then compute")
-	cmd.Flags().BoolVar(&f.total, "total", false, "sum all counts, and then compute")
-	cmd.MarkFlagsMutuallyExclusive("by", "total")
-}
-
-func (f *inputFlags) registerRuns(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&f.merge, "merge", false, "join runs that counted different events, by the mean of each")
-	cmd.Flags().BoolVar(&f.inclusive, "inclusive", false, "add to each function of a profile the cost of what it calls")
-}
-
-func (f *inputFlags) sums() bool { return f.total || f.merge || len(f.by) > 0 }
 
 // An input is one open file.
 type input struct {
@@ -160,29 +121,6 @@ func (in *inputs) close() {
 	}
 }
 
-// countsTable turns the value of --counts into a CSV.
-func countsTable(list string) (string, error) {
-	table, pending := "event,value\n", ""
-	for piece := range strings.SplitSeq(list, ",") {
-		if pending += piece; strings.Count(pending, "/") == 1 { // within cpu/event=1,umask=2/
-			pending += ","
-			continue
-		}
-		at := strings.LastIndexByte(pending, '=')
-		if strings.TrimSpace(pending) != "" {
-			if at <= 0 || !number.Is(strings.TrimSpace(pending[at+1:])) {
-				break
-			}
-			table += `"` + strings.ReplaceAll(pending[:at], `"`, `""`) + `","` + pending[at+1:] + "\"\n"
-		}
-		pending = ""
-	}
-	if pending != "" {
-		return "", fmt.Errorf("--counts: %s is not an event and a number, as in Ir=2,L1m=2", quoted(pending))
-	}
-	return table, nil
-}
-
 // labels returns the names of the labels that the samples have before they are summed.
 func (in *inputs) labels() []string {
 	var labels []string
@@ -255,39 +193,6 @@ func (in *inputs) eventLists() [][]string {
 		lists = append(lists, file.Events()...)
 	}
 	return lists
-}
-
-// remarkUnknown names what the catalog does not know, and suggests a better one if the user chose none.
-func (in *inputs) remarkUnknown(cf *catalogFlags) {
-	var unknown, known []string
-	for _, file := range in.files {
-		unknown = append(unknown, file.Unknown()...)
-	}
-	if unknown = distinct(unknown); len(unknown) == 0 || in.isProfile() {
-		return
-	}
-	for _, kind := range []string{"events", "counters"} {
-		for _, entry := range entriesOf(in.catalog, kind) {
-			known = append(append(known, entry.Name), entry.Aliases...)
-		}
-	}
-	hinted := slices.Clone(unknown[:min(len(unknown), 25)])
-	for i, name := range hinted {
-		if in.files[0].Format() != counts.CSV { // a tool makes no typing errors
-			break
-		}
-		hinted[i] += spell.Hint(name, slices.Values(known))
-	}
-	in.remark("catalog %s does not know %s", in.catalog.Name(), bind.List(hinted))
-	// perf's generic events, such as dTLB-loads, say nothing about the processor.
-	isGeneric := func(event string) bool {
-		return strings.Contains(event, "-") && !strings.Contains(event, ".") && !strings.HasPrefix(event, "topdown-")
-	}
-	if cf.name == "" && len(slices.DeleteFunc(slices.Clone(unknown), isGeneric)) > 0 {
-		if suggestion := suggestCatalog(in.catalog, distinct(slices.Concat(append(in.eventLists(), unknown)...))); suggestion != "" {
-			in.remark("%s", suggestion)
-		}
-	}
 }
 
 func distinct(names []string) []string {

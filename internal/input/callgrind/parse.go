@@ -15,18 +15,24 @@ import (
 	"example.com/metricc.git/internal/input/text"
 )
 
-// Is reports whether head is the start of a profile.
+// Is reports whether head is the start of a profile: header lines with "events:" among them, and then the body.
 func Is(head string) bool {
+	hasEvents := false
 	for line := range text.Lines(head) {
-		key, _, found := strings.Cut(line, ":")
+		key, rest := line, ""
+		if end := strings.IndexAny(line, ":= "); end > 0 {
+			key, rest = line[:end], line[end:end+1]
+		}
 		switch {
-		case line == "# callgrind format", found && key == "events":
+		case line == "# callgrind format", rest == "=" && (key == "fl" || key == "fn" || key == "ob"):
 			return true
-		case strings.HasPrefix(line, "fn="):
-			return strings.Contains(head, "\nevents:") || strings.Contains(head, "\nfl=") || strings.HasPrefix(head, "fl=")
+		case rest == ":" || line[0] == '#' || strings.HasPrefix(line, "===="):
+			hasEvents = hasEvents || key == "events"
+		default:
+			return hasEvents && strings.Trim(line, "0123456789abcdefx+-* ") == ""
 		}
 	}
-	return false
+	return hasEvents
 }
 
 // A site is where a cost arises. Its fields index the tables of names.

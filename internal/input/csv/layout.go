@@ -147,6 +147,8 @@ func findIn(rows []row, ctx *record.Context) *Layout {
 			}
 		}
 		switch {
+		case best != nil && best.certainty == eventCells && known == 1 && firstKnown == best.eventColumn && len(r.cells) == best.width():
+			return best // a further event, whatever stands beside it
 		case l.eventColumn >= 0 && slices.ContainsFunc(r.cells, namesValues) && known == 0:
 			l.certainty = plainHeader
 		case known > 0 && !numeric:
