@@ -27,6 +27,19 @@ func Example() {
 	// [NaN NaN]
 }
 
+func ExampleLoadFile() {
+	cat, err := catalog.LoadFile("../examples/embed/runtime.toml")
+	if err != nil {
+		log.Fatal(err) // a *catalog.Error lists every fault
+	}
+	for _, metric := range cat.Metrics() {
+		fmt.Println(metric.Name, metric.Unit)
+	}
+	// Output:
+	// object_size byte
+	// allocated_per_collection Mbyte
+}
+
 func compileGeneric(metric string, columns ...string) *catalog.Program {
 	cat, err := catalog.Builtin("generic")
 	if err != nil {

@@ -11,8 +11,10 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"example.com/metricc.git/counts"
+	input "example.com/metricc.git/internal/input/text"
 	"example.com/metricc.git/internal/testenv"
 )
 
@@ -121,6 +123,22 @@ func TestRealPerf(t *testing.T) {
 		if text := strings.ReplaceAll(fileText(t, path), ":u", ""); checkRates(t, flags, text) == 0 {
 			t.Errorf("perf stat %s printed no rate to compare:\n%s", flags, text)
 		}
+	}
+}
+
+// A slowReader pauses before it ends, for longer than perf does within an interval.
+type slowReader struct{}
+
+func (slowReader) Read([]byte) (int, error) {
+	time.Sleep(input.Pause * 3)
+	return 0, io.EOF
+}
+
+func TestASlowReadDoesNotSplitAnInterval(t *testing.T) {
+	const cycles, instructions = ".000000000,1,,cycles,9,100.00,,\n", ".000000000,2,,instructions,9,100.00,,\n"
+	samples, _, err := readAll(io.MultiReader(strings.NewReader("1"+cycles+"1"+instructions+"2"+cycles), slowReader{}, strings.NewReader("2"+instructions)), counts.Options{})
+	if len(samples) != 2 || err != nil {
+		t.Errorf("got %s, %v", describe(samples), err)
 	}
 }
 

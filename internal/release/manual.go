@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -16,7 +17,7 @@ func manual(root *cobra.Command, version string) []byte {
 	page := fmt.Appendf(nil, ".TH METRICC 1 \"\" \"metricc %s\"\n.SH NAME\nmetricc \\- %s\n.SH SYNOPSIS\n.B metricc\n.I verb\n[flags] [arguments]\n.SH DESCRIPTION\n%s\n.SH VERBS\n",
 		roff(version), roff(root.Short), roff(root.Long))
 	for _, verb := range root.Commands() {
-		page = fmt.Appendf(page, ".SS %s\n%s.\n.PP\n%s\n", roff(verb.Use), roff(verb.Short), roff(verb.Long))
+		page = fmt.Appendf(page, ".SS %s\n%s\n", roff(verb.Use), roff(cmp.Or(verb.Long, verb.Short)))
 		verb.Flags().VisitAll(func(f *pflag.Flag) {
 			value, usage := pflag.UnquoteUsage(f)
 			names := "--" + f.Name

@@ -23,15 +23,16 @@ type series struct {
 	notation notation
 	err      error
 
-	table       record.Table
-	last        heldRow // held back, as the next line may amend it
-	holding     bool
-	stamp       string
-	rows        int                    // in this period
-	times       map[string]record.Cell // of the whole period, not of one place
-	previousEnd float64
-	period      int
-	unsupported []string
+	table        record.Table
+	last         heldRow // held back, as the next line may amend it
+	holding      bool
+	stamp        string
+	rows         int                    // in this period
+	times        map[string]record.Cell // of the whole period, not of one place
+	previousEnd  float64
+	previousRows int
+	period       int
+	unsupported  []string
 
 	run          int
 	hasRows      bool // in this run
@@ -77,8 +78,8 @@ func (s *series) gather() []record.Record {
 		if s.hasIntervals && len(s.ready) > 0 && (len(s.ready) >= batchRecords || !s.input.Ready(10*time.Millisecond)) {
 			break
 		}
-		// perf writes an interval in one burst.
-		if s.hasIntervals && s.rows > 0 && !s.input.Ready(text.Pause) {
+		// perf writes an interval in one burst. A pause before it is as long as the last is a slow disk.
+		if s.hasIntervals && s.rows >= max(1, s.previousRows) && !s.input.Ready(text.Pause) {
 			s.endPeriod()
 			continue
 		}
@@ -234,7 +235,7 @@ func (s *series) endPeriod() {
 	if err := record.CheckSize(len(s.ready), 1); err != nil {
 		s.fail(err)
 	}
-	if s.rows = 0; !s.hasIntervals {
+	if s.rows, s.previousRows = 0, s.rows; !s.hasIntervals {
 		s.table = record.Table{} // the next run may count other events
 	}
 	clear(s.times)
