@@ -58,7 +58,7 @@ func (a *app) writeTo(path string, write func(io.Writer) error) error {
 		return write(a.stdout)
 	}
 	info, err := os.Stat(path)
-	if err == nil && (!info.Mode().IsRegular() || strings.HasPrefix(path, "/dev/")) {
+	if err == nil && (!info.Mode().IsRegular() || strings.HasPrefix(path, "/dev/std") || strings.HasPrefix(path, "/dev/fd/")) {
 		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 		if err != nil {
 			return err
