@@ -149,7 +149,7 @@ func (d *draft) metric(origin, vendorName string) *def {
 
 // event returns the one event for all spellings of a name.
 func (d *draft) event(name string) (*def, error) {
-	if strings.TrimSpace(name) == "" || len(name) > 300 || strings.ContainsFunc(name, func(r rune) bool { return r == '`' || !unicode.IsPrint(r) }) {
+	if strings.TrimSpace(name) == "" || len(name) > 300 || strings.ContainsFunc(name, func(r rune) bool { return r == '`' || r == unicode.ReplacementChar || !unicode.IsPrint(r) }) {
 		return nil, fmt.Errorf("%.40q cannot name an event", name)
 	}
 	key := "event " + eventname.Key(name)

@@ -107,6 +107,17 @@ func TestBadAndForeignFiles(t *testing.T) {
 	}
 }
 
+func TestBytesThatAreNotUTF8(t *testing.T) {
+	group := "SHORT Caf\xe9\nEVENTSET\nPMC0 A\nPMC1 B\xe9\nMETRICS\nGr\xf6\xdfe PMC0*2\nOther PMC1\n\xff0\n"
+	cat, result := imported(t, "likwid", testenv.WriteFile(t, "G.txt", group))
+	if got := evaluate(t, cat, map[string]float64{"A": 3}, nil); len(got) != 1 || got["Gr_e"].Value != 6 {
+		t.Errorf("got %+v, want Gr_e = 6 alone", got)
+	}
+	if len(result.Skipped) != 2 || !strings.Contains(strings.Join(result.Skipped, "\n"), "cannot name an event") {
+		t.Errorf("skipped %q, want the metric over the unreadable event, and the last line", result.Skipped)
+	}
+}
+
 // Whatever is imported must load.
 func fuzzKind(f *testing.F, kind, seed string) {
 	f.Add(testenv.Must(os.ReadFile(filepath.Join("testdata", seed)))(f))

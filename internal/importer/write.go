@@ -90,7 +90,9 @@ func (w *writer) settleNames() {
 	}
 }
 
+// clean makes one printable line. TOML is UTF-8 throughout, which a LIKWID group or a file's name need not be.
 func clean(text string) string {
+	text = strings.ToValidUTF8(text, string(unicode.ReplacementChar))
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsPrint(r) }), " ")
 }
 
