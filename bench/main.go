@@ -73,6 +73,7 @@ func (s *session) path(name string) string { return filepath.Join(s.dir, name) }
 func (s *session) build(name, source, dir string) (string, error) {
 	cmd := exec.Command("go", "build", "-o", s.path(name), source)
 	cmd.Dir, cmd.Stderr = dir, os.Stderr
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=0") // as in a release archive
 	return s.path(name), cmd.Run()
 }
 

@@ -76,7 +76,7 @@ func (c *Catalog) Compile(columns []string, opts *Options) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Program{catalog: c, binder: bind.New(matched, params), thresholds: make([]*bind.Formula, len(defs))}
+	p := &Program{catalog: c, binder: bind.New(matched, params, len(defs)), thresholds: make([]*bind.Formula, len(defs))}
 	for _, def := range defs {
 		p.outputs = append(p.outputs, p.binder.Bind(def))
 	}

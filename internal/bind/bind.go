@@ -70,11 +70,11 @@ type Binder struct {
 	arena   Arena
 }
 
-// New returns a Binder. params holds the values that the caller has set.
-func New(columns *Columns, params map[*model.Def]float64) *Binder {
+// New returns a Binder with room for about this many metrics. params holds the values that the caller has set.
+func New(columns *Columns, params map[*model.Def]float64, metrics int) *Binder {
 	return &Binder{
-		Columns: columns, params: params,
-		Divisors: map[graph.ID]Divisor{}, byDef: map[*model.Def]*Binding{}, noteIDs: map[Note]int{},
+		Graph: graph.New(5 * metrics), Columns: columns, params: params, noteIDs: map[Note]int{},
+		Divisors: make(map[graph.ID]Divisor, metrics), byDef: make(map[*model.Def]*Binding, 3*metrics),
 	}
 }
 

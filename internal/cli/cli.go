@@ -45,7 +45,7 @@ type app struct {
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	a := &app{ctx: ctx, stdin: stdin, stdout: stdout, stderr: stderr}
 	defer a.removeTemporary()
-	root := a.newRoot()
+	root := a.newRoot(args)
 	root.SetArgs(args)
 	done := make(chan error, 1)
 	go func() { done <- root.Execute() }()
@@ -83,9 +83,10 @@ func (a *app) exitCode(err error) int {
 }
 
 // NewRoot returns the tree of commands, for its flags and its help.
-func NewRoot() *cobra.Command { return (&app{ctx: context.Background()}).newRoot() }
+func NewRoot() *cobra.Command { return (&app{ctx: context.Background()}).newRoot(nil) }
 
-func (a *app) newRoot() *cobra.Command {
+// newRoot builds only the verb that args name, if they name one, which shortens the start.
+func (a *app) newRoot(args []string) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "metricc",
 		Short: "Turn raw performance counts into metrics that can be trusted",
@@ -106,7 +107,15 @@ It exits with 0 when done, 1 when it ran and the answer is no, and 2 when it cou
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 	})
-	root.AddCommand(a.newEval(), a.newExplain(), a.newList(), a.newCheck(), a.newEvents(), a.newDiff(), a.newImport(), a.newExport(), a.newVersion())
+	verbs := map[string]func() *cobra.Command{
+		"eval": a.newEval, "explain": a.newExplain, "list": a.newList, "check": a.newCheck, "events": a.newEvents,
+		"diff": a.newDiff, "import": a.newImport, "export": a.newExport, "version": a.newVersion,
+	}
+	for name, newVerb := range verbs {
+		if len(args) == 0 || args[0] == name || verbs[args[0]] == nil {
+			root.AddCommand(newVerb())
+		}
+	}
 	return root
 }
 

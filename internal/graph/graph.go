@@ -64,17 +64,34 @@ func (n *Node) Operands() []ID {
 // A Graph holds each distinct operation once. The zero value is empty.
 type Graph struct {
 	Nodes []Node
-	ids   map[Node]ID
+	ids   map[identity]ID
+}
+
+// New returns an empty Graph with room for about this many nodes.
+func New(nodes int) Graph { return Graph{make([]Node, 0, nodes), make(map[identity]ID, nodes)} }
+
+// An identity is a Node as plain words, which hash in one step.
+type identity struct {
+	op   int32
+	args [3]ID
+}
+
+func (n *Node) identity() identity {
+	if bits := math.Float64bits(n.Value); n.Op <= Absent {
+		return identity{int32(n.Op), [3]ID{ID(n.Index), ID(bits >> 32), ID(bits)}}
+	}
+	return identity{int32(n.Op), n.Args}
 }
 
 func (g *Graph) intern(n Node) ID {
-	id, ok := g.ids[n]
+	key := n.identity()
+	id, ok := g.ids[key]
 	if !ok {
 		if g.ids == nil {
-			g.ids = map[Node]ID{}
+			g.ids = map[identity]ID{}
 		}
 		id = ID(len(g.Nodes))
-		g.ids[n] = id
+		g.ids[key] = id
 		g.Nodes = append(g.Nodes, n)
 	}
 	return id

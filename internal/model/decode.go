@@ -13,7 +13,7 @@ import (
 
 func (d *decoder) decode(doc *tomldoc.Value) {
 	d.keys = map[string][]string{}
-	d.indexes = append(d.indexes, newIndex())
+	d.indexes = append(d.indexes, newIndex(tables(doc, "event")))
 	d.header(doc)
 	d.each(doc, "source", d.source)
 	d.each(doc, "erratum", d.erratum)
@@ -34,6 +34,14 @@ func (d *decoder) decode(doc *tomldoc.Value) {
 	for _, step := range d.later {
 		step()
 	}
+}
+
+// tables counts the [section.NAME] tables.
+func tables(doc *tomldoc.Value, section string) int {
+	if all := doc.Get(section); all != nil {
+		return len(all.Items)
+	}
+	return 0
 }
 
 func (d *decoder) header(doc *tomldoc.Value) {

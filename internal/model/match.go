@@ -18,8 +18,9 @@ type index struct {
 	encodings map[string][]*Def
 }
 
-func newIndex() *index {
-	return &index{map[string]*Def{}, map[string][]*Def{}, map[string][]*Def{}}
+func newIndex(events int) *index {
+	names := 2 * events // with the aliases
+	return &index{make(map[string]*Def, names), make(map[string][]*Def, names), make(map[string][]*Def, events)}
 }
 
 func (d *decoder) indexEvent(event *Def) {

@@ -97,12 +97,16 @@ func shortest(mantissa uint64, exponent int) (digits uint64, point int) {
 }
 
 // fourDigits spreads each number below 10,000 into one digit a byte, the first in the lowest.
-var fourDigits = func() (table [1 << 14]uint32) {
-	for n := range uint32(1e4) {
-		table[n] = n/1000 | n/100%10<<8 | n/10%10<<16 | n%10<<24
+var fourDigits [1 << 14]uint32
+
+// The table is filled in place: returning it would copy it at every start.
+func init() {
+	for high := range uint32(100) {
+		for low := range uint32(100) {
+			fourDigits[100*high+low] = high/10 | high%10<<8 | low/10<<16 | low%10<<24
+		}
 	}
-	return table
-}()
+}
 
 func eightDigits(n uint32) uint64 {
 	high := n / 1e4

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/expr-lang/expr/ast"
@@ -91,7 +92,7 @@ func (s *scanner) lower(node ast.Node) (*Node, *Error) {
 	pos := node.Location().From
 	switch n := node.(type) {
 	case *ast.IdentifierNode:
-		if leaf := s.leaves[pos]; leaf != nil {
+		if leaf := s.leafAt(pos); leaf != nil {
 			return leaf, nil
 		}
 	case *ast.UnaryNode:
@@ -123,9 +124,16 @@ func (s *scanner) lower(node ast.Node) (*Node, *Error) {
 	return nil, &Error{min(pos, len(s.text)-1), "this is not part of the language"}
 }
 
+func (s *scanner) leafAt(pos int) *Node {
+	if i, found := slices.BinarySearchFunc(s.leaves, pos, func(leaf *Node, pos int) int { return leaf.Pos - pos }); found {
+		return s.leaves[i]
+	}
+	return nil
+}
+
 func (s *scanner) call(n *ast.CallNode) (*Node, *Error) {
 	pos := n.Callee.Location().From
-	callee := s.leaves[pos]
+	callee := s.leafAt(pos)
 	if callee == nil || callee.Op != Name {
 		return nil, &Error{pos, `missing operator before "("; multiply with *`}
 	}

@@ -33,14 +33,14 @@ var refusals = []struct{ text, hint string }{
 type scanner struct {
 	text   string
 	masked []byte
-	leaves map[int]*Node // by byte offset
+	leaves []*Node // in source order
 	// inProduct says that the next operand would be a factor or a divisor.
 	inProduct bool
 	afterLeaf bool
 }
 
 func scan(text string) (*scanner, *Error) {
-	s := &scanner{text: text, masked: []byte(text), leaves: map[int]*Node{}}
+	s := &scanner{text: text, masked: []byte(text), leaves: make([]*Node, 0, 8)}
 	for at := s.skipSpace(0); at < len(text); at = s.skipSpace(at) {
 		var err *Error
 		switch c := text[at]; {
@@ -69,7 +69,7 @@ func (s *scanner) leaf(n *Node, end int) (int, *Error) {
 	if s.afterLeaf {
 		return 0, &Error{n.Pos, fmt.Sprintf("missing operator before %q", s.text[n.Pos:end])}
 	}
-	s.leaves[n.Pos] = n
+	s.leaves = append(s.leaves, n)
 	for i := n.Pos; i < end; i++ {
 		s.masked[i] = '_'
 	}

@@ -47,19 +47,37 @@ func (s *scanner) skip() {
 		case ' ', '\t', '\r', '\n':
 			s.at++
 		case '#':
-			s.until("\n")
+			s.at = lineEnd.next(s.text, s.at)
 		default:
 			return
 		}
 	}
 }
 
-func (s *scanner) until(stops string) {
-	if n := strings.IndexAny(s.text[s.at:], stops); n >= 0 {
-		s.at += n
-	} else {
-		s.at = len(s.text)
+// stops is a set of bytes. Words are short, and strings.IndexAny would build the set anew for each.
+type stops [256]bool
+
+func stopAt(bytes string) *stops {
+	var set stops
+	for i := range len(bytes) {
+		set[bytes[i]] = true
 	}
+	return &set
+}
+
+var (
+	lineEnd   = stopAt("\n")
+	keyEnd    = stopAt(" \t\r\n.=[]{},#\"'")
+	wordEnd   = stopAt(",[]{}#\n\"'")
+	stringEnd = map[string]*stops{`'`: stopAt("'\n"), `'''`: stopAt("'"), `"`: stopAt("\"\\\n"), `"""`: stopAt("\"\\")}
+)
+
+// next returns the place of the first stop from at on, or the length of text.
+func (set *stops) next(text string, at int) int {
+	for at < len(text) && !set[text[at]] {
+		at++
+	}
+	return at
 }
 
 func (s *scanner) descend(p path, keyLength, pos int) path {
@@ -105,7 +123,7 @@ func (s *scanner) key(table *Value, at path) (*Value, path) {
 			s.at, s.failed = walkString(s.text, s.at, func(piece string, _ int) { text.WriteString(piece) })
 			name = text.String()
 		} else {
-			s.until(" \t\r\n.=[]{},#\"'")
+			s.at = keyEnd.next(s.text, s.at)
 			name = s.text[start:s.at]
 			s.failed = s.failed || name == ""
 		}
@@ -131,7 +149,11 @@ func (s *scanner) value(v *Value, at path) {
 	switch c := s.peek(); {
 	case s.failed:
 	case c == '"' || c == '\'':
-		s.at, s.failed = walkString(s.text, s.at, func(string, int) {})
+		s.at, s.failed = walkString(s.text, s.at, func(piece string, _ int) {
+			if s.trusted {
+				v.Kind, v.Text = String, v.Text+piece
+			}
+		})
 	case s.accept('['):
 		v.Kind, at = Array, s.descend(at, 0, v.Pos)
 		s.list(']', func() {
@@ -141,11 +163,10 @@ func (s *scanner) value(v *Value, at path) {
 	case s.accept('{'):
 		s.list('}', func() { s.pair(v, at) })
 	default:
-		s.until(",[]{}#\n\"'")
-		s.failed = s.at == v.Pos
-	}
-	if s.trusted && !s.failed && s.text[v.Pos] != '[' && s.text[v.Pos] != '{' {
-		s.take(v)
+		s.at = wordEnd.next(s.text, s.at)
+		if s.failed = s.at == v.Pos; s.trusted {
+			v.take(strings.TrimSpace(s.text[v.Pos:s.at]))
+		}
 	}
 }
 
@@ -163,23 +184,19 @@ func (s *scanner) list(closer byte, element func()) {
 // walkString calls piece with each run of the decoded string that starts at
 // text[at], and with the offset that the run came from.
 func walkString(text string, at int, piece func(decoded string, from int)) (end int, failed bool) {
-	quote, triple, stops := text[at:at+1], "'''", "'\n"
-	if quote == `"` {
-		triple, stops = `"""`, "\"\\\n"
-	}
-	if strings.HasPrefix(text[at:], triple) {
-		quote, stops = triple, strings.TrimSuffix(stops, "\n")
+	quote := text[at : at+1]
+	if strings.HasPrefix(text[at:], `"""`) || strings.HasPrefix(text[at:], `'''`) {
+		quote = text[at : at+3]
 		at = len(text) - len(strings.TrimPrefix(strings.TrimPrefix(text[at+3:], "\r"), "\n"))
 	} else {
 		at++
 	}
-	for {
-		n := strings.IndexAny(text[at:], stops)
-		if n < 0 {
-			return len(text), true
+	for stops := stringEnd[quote]; ; {
+		from := at
+		if at = stops.next(text, at); at == len(text) {
+			return at, true
 		}
-		piece(text[at:at+n], at)
-		at += n
+		piece(text[from:at], from)
 		switch rest := text[at:]; {
 		case rest[0] == '\n':
 			return at, true

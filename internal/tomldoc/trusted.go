@@ -13,16 +13,12 @@ func ParseTrusted(text string) *Value {
 	return s.document()
 }
 
-// take decodes the string, number or truth value that the scan has just passed.
-func (s *scanner) take(v *Value) {
-	word := strings.TrimSpace(s.text[v.Pos:s.at])
-	switch {
-	case word[0] == '"' || word[0] == '\'':
-		v.Kind = String
-		walkString(word, 0, func(piece string, _ int) { v.Text += piece })
-	case word == "true":
+// take decodes a number or a truth value.
+func (v *Value) take(word string) {
+	switch word {
+	case "true":
 		v.Kind, v.Number = Bool, 1
-	case word == "false":
+	case "false":
 		v.Kind = Bool
 	default:
 		v.Kind = Number
