@@ -37,6 +37,12 @@ var perfCases = [][2]string{
 	{"a, 1-77,3,,cycles,9,100.00,,\n", "thread=a, 1-77 cycles:3"},
 	{"0,25/msec/task-clock/9/100,00/0/CPUs utilized\n7//cpu/cycles//9/100,00/2/K/sec\n", "task-clock:0.00025 cpu/cycles/:7"},
 	{"7::cycles:u:9:100.00::\n", "scope=u cycles:7"},
+	// As a spreadsheet saves them again.
+	{"# started on Mon,,,\n,,,\n2,msec,task-clock,9,100,0.5,CPUs utilized\n1.25E+11,,cycles,1.00E+11,50.5,,\n", "task-clock:0.002 cycles:125000000000@0.505"},
+	{"3000,,instructions,1000,100,1.55,insn per cycle\n", "instructions:3000"},
+	{"7,,cycles,9,49.99,,\n8,,instructions,9,50,1.14,insn per cycle\n", "cycles:7@0.4999 instructions:8@0.5"},
+	{"1,25;CPU0;31;;cycles;250;100;;\n2;CPU0;32;;cycles;250;100;;\n", "time=1.25 cpu=CPU0 cycles:31 duration_time:1.25; time=2 cpu=CPU0 cycles:32 duration_time:0.75"},
+	{"7,,cycles,42,123456,100.00,,\n", "cgroup=42 cycles:7"},
 	{"7<><>cycles<>9<>100.00<><>\n", "cycles:7"},
 	{" 0.250000000 ;CPU0 ;31 ; ;cycles ;250 ;100,00 ; ;\n", "time=0.250000000 cpu=CPU0 cycles:31 duration_time:0.25"},
 	{"5 odd-words\n 1.000000000 5 cycles\n3 more-words\n 1.000000000 6 instructions\n", "time=1.000000000 cycles:5 instructions:6 duration_time:1"},

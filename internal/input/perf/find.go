@@ -10,6 +10,7 @@ import (
 	"example.com/metricc.git/internal/eventname"
 	"example.com/metricc.git/internal/input/record"
 	"example.com/metricc.git/internal/input/text"
+	"example.com/metricc.git/internal/number"
 )
 
 const startedOn = "# started on "
@@ -25,6 +26,7 @@ type Layout struct {
 type survey struct {
 	*record.Context
 	rows, known, lowerCase int
+	shifted                int // rows whose cgroup is more likely their run time
 	stamped, timed         bool
 }
 
@@ -35,6 +37,9 @@ func (s *survey) addRow(r row) error {
 	}
 	if r.event != strings.ToUpper(r.event) {
 		s.lowerCase++
+	}
+	if number.Digits(r.cgroup) {
+		s.shifted++
 	}
 	s.stamped = s.stamped || r.stamp != ""
 	return nil
@@ -69,54 +74,88 @@ func Signed(head string) bool {
 	})
 }
 
+// A search looks for the notation that reads the most rows of the head of an input.
+type search struct {
+	*record.Context
+	head   string
+	signed bool
+	best   *Layout
+}
+
+// read surveys the head. certain says that only perf writes rows in this notation.
+func (s *search) read(certain bool, notation func() notation) *Layout {
+	l := &Layout{notation: notation, survey: survey{Context: s.Context}}
+	parser := notation()
+	for line := range strings.Lines(s.head) {
+		if !strings.ContainsAny(line, "0123456789<:") {
+			continue
+		}
+		if _ = parser.parse(strings.TrimRight(line, "\r\n"), &l.survey); l.rows == 200 { // faults come up again, with their line
+			break
+		}
+	}
+	l.signed = s.signed || l.rows > 0 && (certain || l.timed)
+	return l
+}
+
+// try keeps the better notation; the stricter ones must come first.
+func (s *search) try(certain bool, notation func() notation) {
+	l, best := s.read(certain, notation), s.best
+	if best == nil || l.rows > best.rows && (best.rows == 0 || certain || !best.Likely() && l.Likely()) {
+		s.best = l
+	}
+}
+
+func (s *search) found() bool { return s.best != nil && s.best.rows > 0 }
+
+var spreadsheetSeparators = []string{",", ";", "\t"}
+
+// tryTailed looks for the rows of -x that end in a run time and a percentage.
+func (s *search) tryTailed() {
+	for _, separator := range separators(s.head) {
+		s.try(true, func() notation { return &separated{separator: separator, tailed: true} })
+	}
+	for _, separator := range spreadsheetSeparators {
+		l := s.read(true, func() notation { return &separated{separator: separator, tailed: true, resaved: true} })
+		if l.known > 0 && (s.best == nil || l.rows-l.shifted > s.best.rows-s.best.shifted) {
+			s.best = l
+		}
+	}
+}
+
+// tryBare looks for text, and for the rows of -x from before they had a tail.
+func (s *search) tryBare(hasBanners bool) {
+	// Rows with no sign of perf around them are worth looking for only near the start.
+	const near = 256 << 10
+	if start := strings.Index(s.head, banner); start > near {
+		s.head = s.head[start:]
+	}
+	s.best, s.head = nil, s.head[:min(len(s.head), near)]
+	s.try(false, func() notation { return &plain{Context: s.Context, hasBanners: hasBanners} })
+	if s.best.stamped { // then a row without a time is the program's own output
+		s.best.notation = func() notation { return &plain{Context: s.Context, hasBanners: true} }
+	}
+	for _, separator := range spreadsheetSeparators {
+		if !s.best.signed || !s.found() {
+			s.try(false, func() notation { return &separated{separator: separator} })
+		}
+	}
+}
+
 // Find works out the notation from the head of an input. It returns nil if there is no sign of perf.
 func Find(head string, ctx *record.Context) *Layout {
-	hasBanners := strings.Contains(head, banner)
-	signed := Signed(head)
-	var best *Layout
-	// try keeps the notation that reads the most rows; the stricter ones come first.
-	try := func(certain bool, notation func() notation) {
-		l := &Layout{notation: notation, survey: survey{Context: ctx}}
-		parser := notation()
-		for line := range strings.Lines(head) {
-			if !strings.ContainsAny(line, "0123456789<:") {
-				continue
-			}
-			if _ = parser.parse(strings.TrimRight(line, "\r\n"), &l.survey); l.rows == 200 { // faults come up again, with their line
-				break
-			}
-		}
-		l.signed = signed || l.rows > 0 && (certain || l.timed)
-		if best == nil || l.rows > best.rows && (best.rows == 0 || certain || !best.Likely() && l.Likely()) {
-			best = l
-		}
-	}
+	s := &search{Context: ctx, head: head, signed: Signed(head)}
 	if strings.Contains(head, `"counter-value"`) {
-		try(true, func() notation { return objects{} })
-		return best
+		return s.read(true, func() notation { return objects{} })
 	}
+	hasBanners := strings.Contains(head, banner)
 	if !hasBanners {
-		for _, separator := range separators(head) {
-			try(true, func() notation { return &separated{separator: separator, tailed: true} })
-		}
+		s.tryTailed()
 	}
-	if best == nil || best.rows == 0 {
-		// Rows with no sign of perf around them are worth looking for only near the start.
-		const near = 256 << 10
-		if start := strings.Index(head, banner); start > near {
-			head = head[start:]
-		}
-		best, head = nil, head[:min(len(head), near)]
-		try(false, func() notation { return &plain{Context: ctx, hasBanners: hasBanners} })
-		if best.stamped { // then a row without a time is the program's own output
-			best.notation = func() notation { return &plain{Context: ctx, hasBanners: true} }
-		}
-		for _, separator := range []string{",", ";", "\t"} {
-			if !best.signed || best.rows == 0 {
-				try(false, func() notation { return &separated{separator: separator} })
-			}
-		}
+	if !s.found() {
+		s.tryBare(hasBanners)
 	}
+	best, head := s.best, s.head
 	// The output of --metric-only may have only these headings to show what it is.
 	if best.rows == 0 && (strings.Contains(head, "insn per cycle") || strings.Contains(head, "%  tma_")) {
 		best.signed = true

@@ -3,6 +3,7 @@ package perf
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/metricc.git/internal/input/record"
@@ -18,6 +19,7 @@ import (
 type separated struct {
 	separator string
 	tailed    bool // rows have the run time and the percentage, as from perf 4.1
+	resaved   bool // by a spreadsheet, which drops the zeros that end a fraction, and may add exponents
 	fields    []string
 }
 
@@ -38,11 +40,26 @@ func (s *separated) split(line string) []string {
 		case "\x02":
 			field = notSupported
 		}
+		if s.resaved {
+			field = withoutExponent(field)
+		}
 		if s.fields = append(s.fields, field); len(s.fields) == 256 { // more than any row has
 			break
 		}
 	}
 	return s.fields
+}
+
+// withoutExponent writes out a whole number such as 1.23457E+11, and leaves other text alone.
+func withoutExponent(field string) string {
+	mantissa, exponent, _ := strings.Cut(strings.TrimSpace(field), "E+")
+	if decimals(mantissa) < 0 || len(exponent) != 2 {
+		return field
+	}
+	if v, err := strconv.ParseFloat(strings.Replace(mantissa, ",", ".", 1)+"e"+exponent, 64); err == nil {
+		return strconv.FormatFloat(v, 'f', -1, 64)
+	}
+	return field
 }
 
 // at returns a field without the spaces around it, or "" past the end.
@@ -59,7 +76,7 @@ func (s *separated) parse(line string, to sink) error {
 	fields := s.split(line)
 	var r row
 	first := at(fields, 0)
-	if isStamp(first) || first == summaryStamp || strings.Contains(first, ".") && isValue(first) && (isValue(at(fields, 1)) || placeKind(at(fields, 1)) != "") {
+	if isStamp(first) || first == summaryStamp || (s.resaved || strings.Contains(first, ".")) && isValue(first) && (isValue(at(fields, 1)) || placeKind(at(fields, 1)) != "") {
 		r.stamp, fields = first, fields[1:]
 	}
 	rest := fields
@@ -91,6 +108,9 @@ func (s *separated) parse(line string, to sink) error {
 	return nil
 }
 
+// splitsNumbers reports whether a decimal comma would look like a separator.
+func (s *separated) splitsNumbers() bool { return s.separator == "," && !s.resaved }
+
 // lacksValue reports whether fields are an event's row with nothing where the count belongs.
 func (s *separated) lacksValue(fields []string) bool {
 	tail, _, _ := s.findTail(fields, 3)
@@ -103,7 +123,7 @@ func (s *separated) parseCount(fields []string, r *row) bool {
 		return false
 	}
 	r.value, fields = strings.Replace(r.value, ",", ".", 1), fields[1:]
-	if fraction := at(fields, 0); s.separator == "," && number.Digits(r.value) && number.Digits(fraction) && (len(fraction) == 2 || len(fraction) == 6) {
+	if fraction := at(fields, 0); s.splitsNumbers() && number.Digits(r.value) && number.Digits(fraction) && (len(fraction) == 2 || len(fraction) == 6) {
 		if unit := at(fields, 1); unit == "" && len(fraction) == 2 && !strings.Contains(at(fields, 2), "clock") {
 			return false // only a scaled event has a fraction
 		}
@@ -135,13 +155,11 @@ func (s *separated) findTail(fields []string, from int) (tail int, running float
 			continue
 		}
 		percent, after := at(fields, i+1), i+2
-		if s.separator == "," && number.Digits(percent) && len(at(fields, i+2)) == 2 {
+		if s.splitsNumbers() && number.Digits(percent) && len(at(fields, i+2)) == 2 {
 			percent, after = percent+"."+at(fields, i+2), i+3
 		}
-		if decimals(percent) == 2 {
-			if running, ok := decimal(percent); ok {
-				return i, running, after
-			}
+		if running, ok := decimal(percent); ok && (decimals(percent) == 2 || s.resaved && decimals(percent) < 2 && running <= 100) {
+			return i, running, after
 		}
 	}
 	return -1, 100, 0
@@ -154,7 +172,7 @@ func (s *separated) cutVariance(fields []string) (float64, []string) {
 		return 0, fields
 	}
 	text := strings.TrimSuffix(at(fields, last), "%")
-	if s.separator == "," && last > 0 && number.Digits(text) {
+	if s.splitsNumbers() && last > 0 && number.Digits(text) {
 		last--
 		text = at(fields, last) + "." + text
 	}
