@@ -23,7 +23,7 @@ func (a *arena) floats(n int) []float64 {
 // apply appends the samples of one record.
 func (p *plan) apply(samples []Sample, r *record.Record, a *arena) []Sample {
 	for _, part := range p.parts {
-		samples = append(samples, Sample{r.Labels, part.events, r.Reading, period{p.names, r.Period}, r.Nested})
+		samples = append(samples, Sample{r.Labels, part.events, r.Reading, period{p.names, r.Period}, r.Nested, r.Tabular})
 		s := &samples[len(samples)-1]
 		if len(part.labels) > 0 {
 			start := len(a.labels)
@@ -61,12 +61,12 @@ func (p *part) read(raw *catalog.Reading, a *arena) catalog.Reading {
 			if copies == 0 {
 				continue
 			}
-			count, counted = count+raw.Counts[from.index]/from.perSecond, counted+1
+			count, counted = count+from.scale.Apply(raw.Counts[from.index]), counted+1
 			if raw.Coverage != nil {
 				coverage = min(coverage, raw.Coverage[from.index])
 			}
 			if raw.StdErr != nil {
-				stdErr = math.Hypot(stdErr, raw.StdErr[from.index]/from.perSecond)
+				stdErr = math.Hypot(stdErr, from.scale.Apply(raw.StdErr[from.index]))
 			}
 		}
 		if counted == 0 {

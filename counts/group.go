@@ -16,7 +16,7 @@ type group struct {
 	first   [1]tally // the memory of tallies, while there is only one
 	rare    *rareSums
 	clock   clock
-	claimed *group // the rows that call themselves a total
+	claimed *[summaryKinds]*group // the rows that call themselves a summary
 }
 
 // A total is a sum, with the error of its rounding.
@@ -167,29 +167,8 @@ func (r *rareSums) note(note catalog.ColumnNote) {
 	}
 }
 
-// settled returns the group with the rows that call themselves a total, unless they are one.
-func (g *group) settled(wall int) *group {
-	claimed := g.claimed
-	if claimed == nil {
-		return g
-	}
-	g.high = widened(g.high, len(claimed.high))
-	repeats := len(g.tallies) > 0
-	for column := range claimed.high {
-		stated, sum := claimed.total(column), g.total(column)
-		repeats = repeats && (column == wall || stated == 0 || math.Abs(stated-sum) <= 1e-5*math.Abs(sum))
-	}
-	if repeats {
-		return g
-	}
-	both := &group{labels: g.labels, high: make([]float64, len(g.high))}
-	for _, from := range []*group{g, claimed} {
-		both.merge(from)
-	}
-	return both
-}
-
 func (g *group) merge(from *group) {
+	g.high = widened(g.high, len(from.high))
 	for column := range from.high {
 		g.addTo(column, from.high[column])
 		g.addTo(column, from.low(column))

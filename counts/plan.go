@@ -1,7 +1,6 @@
 package counts
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -35,6 +34,30 @@ func (n *names) known(event string) bool {
 	return ok
 }
 
+// units returns the unit of each event that the catalog has.
+func (n *names) units() map[string]string {
+	units := map[string]string{}
+	if n.catalog != nil {
+		for _, event := range n.catalog.Events() {
+			units[event.Name] = event.Unit
+		}
+	}
+	return units
+}
+
+// convert returns the event of a column whose name gives a unit, and what turns its counts into that event's.
+func (n *names) convert(column string, parts eventname.Name, units map[string]string) (string, eventname.Scale) {
+	event, known := n.resolve(column)
+	if !known {
+		event, _ = n.resolve(parts.Event)
+	}
+	scale := parts.Scale.Into(event, units[event])
+	if eventname.Split(event).Scale != (eventname.Scale{}) { // the unit is part of its name
+		return event, scale
+	}
+	return parts.Event, scale
+}
+
 // A plan turns the records with one list of raw events into samples.
 type plan struct {
 	names *names
@@ -61,8 +84,8 @@ type box struct {
 }
 
 type source struct {
-	index     int
-	perSecond float64 // or 1
+	index int
+	scale eventname.Scale
 }
 
 // plans makes each plan once, for all batches.
@@ -98,7 +121,7 @@ func newPlan(raw []string, known *names) *plan {
 	split := make([]eventname.Name, len(raw))
 	pmus := map[string]bool{}
 	for i, event := range raw {
-		if split[i] = eventname.Split(event); split[i].PerSecond == 0 && split[i].Box == "" {
+		if split[i] = eventname.Split(event); split[i].Scale == (eventname.Scale{}) && split[i].Box == "" {
 			if _, whole := known.resolve(event); whole {
 				split[i] = eventname.Name{Event: event}
 			}
@@ -121,8 +144,12 @@ func newPlan(raw []string, known *names) *plan {
 	if p.parts == nil {
 		p.partFor(eventname.Name{})
 	}
+	units := sync.OnceValue(known.units)
 	for i, name := range split {
-		from := source{i, cmp.Or(name.PerSecond, 1)}
+		from := source{i, eventname.Scale{Times: 1, Over: 1}}
+		if name.Scale != (eventname.Scale{}) {
+			name.Event, from.scale = known.convert(raw[i], name, units())
+		}
 		if ambient(i) {
 			for _, part := range p.parts {
 				part.add(name.Event, "", from, known)
@@ -136,7 +163,7 @@ func newPlan(raw []string, known *names) *plan {
 	}
 	first := p.parts[0]
 	p.same = len(p.parts) == 1 && len(first.columns) == len(raw) && !slices.ContainsFunc(first.columns, func(c column) bool {
-		return len(c) > 1 || len(c[0].copies) > 1 || c[0].copies[0].perSecond != 1
+		return len(c) > 1 || len(c[0].copies) > 1 || c[0].copies[0].scale.Apply(1) != 1
 	})
 	return p
 }

@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -134,6 +135,13 @@ var csvCases = [][2]string{
 	{"event,old,new\ncycles,1,2\ninstructions,3,\n", "run=old cycles:1 instructions:3; run=new cycles:2 instructions:NaN"},
 	{",1,2\ncycles,5,6\n", "run=1 cycles:5; run=2 cycles:6"},
 	{"event,value,unit\ntask-clock,250,msec\n", "task-clock:0.25"},
+	{"event,value,unit\ntask-clock,2,min\ncycles,1.5,M\nbranches,7,events\n", "task-clock:120 cycles:1500000 branches:7"},
+	{"cycles [millions],instructions (x1000),task-clock [microseconds],branches [per second]\n2,3,4,5\n", "branches [per second]=5 cycles:2000000 instructions:3000 task-clock:0.000004"},
+	{"event,a,b,Mean,Std Dev\ncycles,1,3,2,1.4\n", "run=a cycles:1; run=b cycles:3"},
+	{"event,value,stddev\ncycles,1,0.1\ninstructions,2,0.2\n", "cycles:1 instructions:2"},
+	{"event,min,max\ncycles,1,3\n", "run=min cycles:1; run=max cycles:3"},
+	{"event,cpu0,cpu1\ncycles,1,3\n", "cpu=cpu0 cycles:1; cpu=cpu1 cycles:3"},
+	{"1,web,cycles,2000,1\n1,web,instructions,3000,1\n", "f: cannot tell the format"},
 	{"name,cpu,year,cycles,UNKNOWN.EVENT\n\"x,\n\"\"y\",0,2020,1,2\n", "name=x,\n\"y cpu=0 year=2020 cycles:1 UNKNOWN.EVENT:2"},
 	{"cycles:u,cycles:k,elapsed (ms)\n1,2,500\n", "scope=u cycles:1 elapsed:0.5; scope=k cycles:2 elapsed:0.5"},
 	{"cycles,cpu-cycles\n,2\n", "cycles:2"},
@@ -158,6 +166,27 @@ func TestCSV(t *testing.T) {
 	expect(t, append(csvCases, [2]string{utf16, plainRow}))
 	if got := describe(read(t, "host;cycles\ncaf\xe9;1.234\n", counts.Options{Encoding: "latin1", Decimal: ','})); got != "host=café cycles:1234" {
 		t.Errorf("with an encoding and a decimal mark: %s", got)
+	}
+}
+
+func TestAUnitInAHeaderIsConvertedIntoTheEvents(t *testing.T) {
+	cat := testenv.Must(catalog.LoadFile(testenv.WriteFile(t, "c.toml", `format = 1
+name = "c"
+version = "1.0.0"
+event = { "wait (ms)" = {}, lag = { unit = "msecond" }, work = { unit = "kcycle" } }
+`)))(t)
+	opts := &catalog.Options{Metrics: []string{"wait (ms)", "lag", "work"}}
+	for header, want := range map[string][]float64{
+		"wait (ms),lag (ms),work (K)": {2, 3, 4},
+		"wait (s),lag [us],work (M)":  {2000, 0.003, 4000},
+		"wait,lag,work":               {2, 3, 4},
+	} {
+		sample := read(t, header+"\n2,3,4\n", counts.Options{Catalog: cat})[0]
+		read := testenv.Must(cat.Compile(sample.Events, opts))(t).Eval(nil, sample.Counts)
+		direct := testenv.Must(cat.Compile(strings.Split(header, ","), opts))(t).Eval(nil, []float64{2, 3, 4})
+		if !slices.Equal(read, want) || !slices.Equal(direct, want) {
+			t.Errorf("%s: got %v through the reader and %v without it, want %v", header, read, direct, want)
+		}
 	}
 }
 

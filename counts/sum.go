@@ -27,9 +27,9 @@ type SumOptions struct {
 //
 // Whole numbers are added exactly, and rounded once. Elapsed time adds over
 // intervals but not over CPUs or threads. An event that only some samples have
-// is noted "partial". A row labelled "total" that repeats the sum of the others
-// is left out, as are PAPI's nested regions unless By has region. A Sum is not
-// safe for concurrent use.
+// is noted "partial". A CSV row labelled "total" or "mean" that is the sum or
+// the mean of the others is left out, as are PAPI's nested regions unless By has
+// region. A Sum is not safe for concurrent use.
 type Sum struct {
 	by    []string
 	mean  bool
@@ -75,12 +75,12 @@ func (s *Sum) Add(sample *Sample) error {
 		s.last = s.schemaOf(sample.Events)
 	}
 	s.kept = s.kept[:0]
-	claimsTotal := false
+	claim := noSummary
 	for _, label := range sample.Labels {
 		if s.keeps(label.Name) {
 			s.kept = append(s.kept, label)
-		} else {
-			claimsTotal = claimsTotal || namesTotal(label.Value)
+		} else if sample.tabular && claim == noSummary {
+			claim = summaryNamed(label)
 		}
 	}
 	s.key = record.AppendKey(s.key[:0], s.kept)
@@ -92,9 +92,8 @@ func (s *Sum) Add(sample *Sample) error {
 		g = &group{labels: slices.Clone(s.kept)}
 		s.byKey[string(s.key)], s.groups = g, append(s.groups, g)
 	}
-	if claimsTotal {
-		g.claimed = cmp.Or(g.claimed, &group{})
-		g = g.claimed
+	if claim != noSummary {
+		g = g.summaryOf(claim)
 	}
 	g.add(sample, s.last, len(s.events))
 	if s.last.wall >= 0 && g.clock.add(sample, sample.Counts[s.last.wall]) {
@@ -111,15 +110,6 @@ func (s *Sum) keeps(label string) bool {
 		}
 	}
 	return false
-}
-
-func namesTotal(value string) bool {
-	if value == "" || !strings.ContainsRune("TtSsGgAa", rune(value[0])) {
-		return false
-	}
-	return slices.ContainsFunc([]string{"total", "totals", "total:", "grand total", "subtotal", "sum", "summary", "all"}, func(word string) bool {
-		return strings.EqualFold(word, value)
-	})
 }
 
 func (s *Sum) schemaOf(events []string) *schema {

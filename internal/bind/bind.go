@@ -119,8 +119,10 @@ func (b *Binder) absent(lacks Set) Value {
 
 func (b *Binder) input(def *model.Def, column int) Value {
 	v := Value{Node: b.Graph.Input(column), sign: nonNegative, measured: true}
-	if perSecond := b.Columns.parts[column].PerSecond; perSecond > 1 {
-		v.Node = b.Graph.Apply(graph.Div, v.Node, b.Graph.Const(perSecond))
+	if scale := b.Columns.parts[column].Scale.Into(def.Name, def.Unit); scale.Over > 1 {
+		v.Node = b.Graph.Apply(graph.Div, v.Node, b.Graph.Const(scale.Over))
+	} else if scale.Times > 1 {
+		v.Node = b.Graph.Apply(graph.Mul, v.Node, b.Graph.Const(scale.Times))
 	}
 	if other, repeated := b.Columns.repeats[def]; repeated {
 		b.note(&v, duplicateNote(b.Columns.Names[column], b.Columns.Names[other]))

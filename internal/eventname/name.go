@@ -16,24 +16,7 @@ type Name struct {
 	Scope string // perf's privilege modifiers, such as "u" or "k"
 	PMU   string // the kind of core, on a hybrid processor
 	Box   string // one of several like uncore units
-	// PerSecond is the number of the name's own time units in a second, as in
-	// "task-clock (msec)". It is 0 if the name gives none.
-	PerSecond float64
-}
-
-// PerSecond returns how many of a unit make a second, or 0 if it is no unit of time.
-func PerSecond(unit string) float64 {
-	switch strings.ToLower(unit) {
-	case "s", "sec", "seconds":
-		return 1
-	case "ms", "msec":
-		return 1e3
-	case "us", "µs", "usec":
-		return 1e6
-	case "ns", "nsec":
-		return 1e9
-	}
-	return 0
+	Scale Scale  // of the name's own unit, as in "task-clock (msec)"
 }
 
 // Split takes a name apart. Modifiers that do not change the count, such as :p, are dropped.
@@ -74,7 +57,7 @@ func cutSlashes(name string) (pmu, body, modifiers string, ok bool) {
 	return name[:first], name[first+1 : last], name[last+1:], true
 }
 
-// cutTag removes a trailing (unit), [pmu] or [box].
+// cutTag removes a trailing (unit), [unit], [pmu] or [box]. Any other words may change what the count means, so they stay.
 func (n *Name) cutTag(name string) string {
 	open := strings.LastIndexAny(name, "[(")
 	if open <= 0 || !strings.HasSuffix(name, "]") && !strings.HasSuffix(name, ")") {
@@ -83,9 +66,9 @@ func (n *Name) cutTag(name string) string {
 	switch tag := name[open+1 : len(name)-1]; {
 	case name[open] == '(' && name[open-1] != ' ':
 		return name
-	case PerSecond(tag) > 0:
-		n.PerSecond = PerSecond(tag)
-	case name[open] == '(':
+	case ScaleOf(tag) != Scale{}:
+		n.Scale = ScaleOf(tag)
+	case name[open] == '(' || strings.ContainsAny(tag, " /%^*") || len(tag) == 1 && !isNumber(tag):
 		return name
 	case isCoreKind(tag):
 		n.PMU = tag

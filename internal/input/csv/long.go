@@ -19,6 +19,7 @@ type long struct {
 	*table
 	values, labels []int
 	runs           []string // of the value columns; nil if there is just a value
+	runLabel       string
 	unit           int
 	gathered       record.Table
 	cells          int
@@ -50,6 +51,9 @@ func readLong(t *table) (*record.Source, error) {
 
 func (l *long) finish() *record.Source {
 	records := l.gathered.Take(0)
+	for i := range records {
+		records[i].Tabular = true
+	}
 	if len(records) > 1 && len(records[0].Events) > 1 && len(records) == l.cells {
 		l.Warn("no two rows have the same labels, so each event is a sample of its own; --by or --total joins them")
 	}
@@ -65,14 +69,19 @@ func (l *long) assignColumns() {
 		case oneOf(name, "description", "note", "notes", "comment", "comments", "remark", "remarks"):
 		case i == value, value < 0 && (i > l.eventColumn || name != "" && l.eventColumn == len(l.names)-1) && !l.isLabel(name) && (len(cells) == 0 || slices.ContainsFunc(cells, isCount)):
 			l.values = append(l.values, i)
-			l.runs = append(l.runs, cmp.Or(name, strconv.Itoa(len(l.values))))
 		case name == "" && number.Digits(cells[0]) && i == 0: // a data frame's row numbers
 		default:
 			l.labels = append(l.labels, i)
 		}
 	}
-	if len(l.values) == 1 && (value >= 0 || l.header == nil) {
-		l.runs = nil
+	if l.dropStatistics(); len(l.values) == 1 && (value >= 0 || l.header == nil) {
+		return
+	}
+	for i, column := range l.values {
+		l.runs = append(l.runs, cmp.Or(l.names[column], strconv.Itoa(i+1)))
+	}
+	if l.runLabel = runLabel(l.runs); slices.ContainsFunc(l.names, func(name string) bool { return oneOf(name, l.runLabel) }) {
+		l.runLabel = "run"
 	}
 }
 
@@ -93,6 +102,9 @@ func (l *long) readRow(s *scanner) error {
 		}
 	}
 	event := cells[l.eventColumn]
+	if l.unit >= 0 && eventname.ScaleOf(cells[l.unit]) != (eventname.Scale{}) && eventname.Split(event).Scale == (eventname.Scale{}) {
+		event += " (" + cells[l.unit] + ")"
+	}
 	var labels []record.Label
 	for _, column := range l.labels {
 		labels = append(labels, record.Label{Name: cmp.Or(l.names[column], fmt.Sprint("column", column+1)), Value: cells[column]})
@@ -102,11 +114,8 @@ func (l *long) readRow(s *scanner) error {
 		if err != nil {
 			return err
 		}
-		if l.unit >= 0 {
-			count /= max(1, eventname.PerSecond(cells[l.unit]))
-		}
 		if l.runs != nil {
-			labels = append(labels[:len(l.labels)], record.Label{Name: "run", Value: l.runs[i]})
+			labels = append(labels[:len(l.labels)], record.Label{Name: l.runLabel, Value: l.runs[i]})
 		}
 		l.cells++
 		switch repeated, err := l.gathered.Add(labels, event, record.Exact(count)); {

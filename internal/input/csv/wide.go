@@ -100,7 +100,7 @@ func (w *wide) decode(b *record.Batch) error {
 			counts[i] *= scale
 		}
 		b.Counts = b.Counts[:firstCount+len(counts)]
-		b.Records = append(b.Records, record.Record{Labels: slices.Clip(b.Labels[firstLabel:]), Events: w.events, Reading: catalog.Reading{Counts: counts}})
+		b.Records = append(b.Records, record.Record{Labels: slices.Clip(b.Labels[firstLabel:]), Events: w.events, Reading: catalog.Reading{Counts: counts}, Tabular: true})
 	}
 	return nil
 }

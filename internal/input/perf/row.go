@@ -106,8 +106,9 @@ func endsInTID(text string) bool {
 // cell returns the row's event and its count, with times in seconds.
 func (r *row) cell() (event string, cell record.Cell, err error) {
 	event, name := r.event, eventname.Split(r.event)
-	perSecond := max(name.PerSecond, eventname.PerSecond(r.unit))
-	if name.PerSecond > 0 {
+	perSecond := eventname.PerSecond(r.unit)
+	if name.Scale.Times == 1 {
+		perSecond = name.Scale.Over
 		event = strings.TrimSpace(event[:strings.LastIndexAny(event, "([")])
 	}
 	if perSecond == 0 {

@@ -132,7 +132,7 @@ func (s *separated) parseCount(fields []string, r *row) bool {
 	end, running, after := s.findTail(fields, 2)
 	r.unit, r.running, r.variance = at(fields, 0), running, 0
 	switch {
-	case (end >= 0) != s.tailed || isValue(r.unit):
+	case (end >= 0) != s.tailed || isValue(r.unit) || s.resaved && r.unit != "" && !isUnit(r.unit):
 		return false
 	case s.tailed:
 		r.variance, _ = s.cutVariance(fields[after:min(after+1, len(fields))]) // where the manual puts it

@@ -48,8 +48,9 @@ type Record struct {
 
 	// Period is the same for records that ran at once, and grows through the
 	// input. It is 0 if the format does not tell.
-	Period int
-	Nested bool // its region is counted in another record too
+	Period  int
+	Nested  bool // its region is counted in another record too
+	Tabular bool // it is from a table, where a row may sum up the others
 }
 
 // An Error is a fault at a place in the input. Its fields are those of counts.Error.
