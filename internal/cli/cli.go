@@ -35,6 +35,7 @@ type app struct {
 	ctx            context.Context
 	stdin          io.Reader
 	stdout, stderr io.Writer
+	spellings      map[string]string // of the labels so far, by their lower case
 
 	mutex       sync.Mutex // guards stderr and what follows
 	statusShown bool
@@ -43,7 +44,7 @@ type app struct {
 
 // Run runs the command and returns its exit code. It returns soon after ctx is done.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	a := &app{ctx: ctx, stdin: stdin, stdout: stdout, stderr: stderr}
+	a := &app{ctx: ctx, stdin: stdin, stdout: stdout, stderr: stderr, spellings: map[string]string{}}
 	defer a.removeTemporary()
 	root := a.newRoot(args)
 	root.SetArgs(args)

@@ -218,6 +218,11 @@ func (d *diffRun) judgeGate(g *gate, row *compare.Row, withoutNoise []catalog.Re
 		decisive = decisive && !slices.ContainsFunc(c.Notes, func(note catalog.Note) bool { return note.Code == "few-runs" })
 	}
 	reason := g.judge(row.Labels, measured)
+	for _, at := range g.places {
+		if comparesSides := at%3 == 0 && slices.Contains(g.places, at+1); reason == "" && comparesSides && row.Changes[at/3].Incomparable() {
+			return g.describe("cannot be decided from values that rest on different terms", row.Labels, measured)
+		}
+	}
 	if reason != "" && decisive && g.judge(row.Labels, withoutNoise) == "" {
 		d.remark("%s, but the change is within the noise, so it passes", reason)
 		return ""

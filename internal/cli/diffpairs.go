@@ -135,7 +135,7 @@ func (d *diffRun) differences(programs [2]*program) []string {
 	for i := 0; programs[0] != programs[1] && programs[0] != nil && programs[1] != nil && i < len(unlike); i++ {
 		before, after := basis(programs[0], d.compared[i].Name), basis(programs[1], d.compared[i].Name)
 		for _, step := range before {
-			at := slices.IndexFunc(after, func(other catalog.Step) bool { return other.Name == step.Name })
+			at := slices.IndexFunc(after, func(other catalog.Step) bool { return other.Name == step.Name && other.Kind == step.Kind })
 			if at >= 0 && unlike[i] == "" && howGiven(step) != howGiven(after[at]) {
 				unlike[i] = fmt.Sprintf("the two sides rest on different alternatives or terms: %s is %s in the old one and %s in the new", step.Name, howGiven(step), howGiven(after[at]))
 			}

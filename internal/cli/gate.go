@@ -67,6 +67,10 @@ func (g *gate) judge(labels []counts.Label, results []catalog.Result) string {
 	default:
 		return ""
 	}
+	return g.describe(verdict, labels, results)
+}
+
+func (g *gate) describe(verdict string, labels []counts.Label, results []catalog.Result) string {
 	if len(labels) > 0 {
 		verdict += " for " + report.Describe(labels)
 	}

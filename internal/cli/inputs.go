@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -11,15 +10,14 @@ import (
 
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/counts"
-	"example.com/metricc.git/internal/bind"
-	"example.com/metricc.git/internal/spell"
 )
 
 // An input is one open file.
 type input struct {
 	*counts.Reader
-	name   string
-	warned int
+	name      string
+	warned    int
+	respelled map[string]string // its labels that an earlier file has in another letter case
 }
 
 // inputs are the files of one command, with the catalog that goes with them.
@@ -104,7 +102,9 @@ func (in *inputs) openFile(path string, opts counts.Options) error {
 	}
 	reader, err := counts.NewReader(countingReader{source, &in.progress}, &opts)
 	if err == nil {
-		in.files = append(in.files, &input{Reader: reader, name: opts.Name})
+		file := &input{Reader: reader, name: opts.Name, respelled: map[string]string{}}
+		in.respell(file)
+		in.files = append(in.files, file)
 	}
 	return err
 }
@@ -119,59 +119,6 @@ func (in *inputs) close() {
 	for _, file := range in.closers {
 		_ = file.Close() // it was only read
 	}
-}
-
-// labels returns the names of the labels that the samples have before they are summed.
-func (in *inputs) labels() []string {
-	var labels []string
-	if in.labelled {
-		labels = append(labels, "input")
-	}
-	for _, file := range in.files {
-		labels = append(labels, file.Labels()...)
-	}
-	return distinct(labels)
-}
-
-// checkBy gives the labels of --by the input's spelling.
-func (in *inputs) checkBy() error {
-	labels := in.labels()
-	for i, name := range in.by {
-		at := slices.Index(labels, name)
-		if at < 0 {
-			at = slices.IndexFunc(labels, func(label string) bool { return strings.EqualFold(label, name) })
-		}
-		switch {
-		case at >= 0:
-			in.by[i] = labels[at]
-		case name == "input":
-			in.labelled = true
-		case in.isProfile():
-			return fmt.Errorf("--by: a profile has no label %s; it has function, file, object, line, part and thread", quoted(name))
-		default:
-			return fmt.Errorf("--by: the input has no label %s%s; it has %s", quoted(name), spell.Hint(name, slices.Values(labels)), cmp.Or(bind.List(labels), "none"))
-		}
-	}
-	if in.isProfile() && slices.Contains(in.by, "line") && !slices.Contains(in.by, "file") {
-		in.by = append([]string{"file"}, in.by...)
-	}
-	return nil
-}
-
-// keptLabels returns the labels that the results have.
-func (in *inputs) keptLabels() []string {
-	labels := in.labels()
-	if !in.sums() {
-		return labels
-	}
-	kept := slices.Clone(in.by)
-	for _, label := range labels {
-		alike := in.merge && len(in.by) == 0 && !in.total && label != "run" && label != "input"
-		if (alike || strings.EqualFold(label, "scope") || strings.EqualFold(label, "pmu")) && !slices.Contains(kept, label) {
-			kept = append(kept, label)
-		}
-	}
-	return kept
 }
 
 func (in *inputs) names() []string {

@@ -70,7 +70,7 @@ func (p *pipeline) work() {
 		if err == nil {
 			var samples []counts.Sample
 			samples, err = batch.Decode()
-			p.addInputLabel(samples)
+			p.relabel(p.file, samples)
 			if fault := w.prepare(samples); fault != nil {
 				err = fault
 			} else {
@@ -90,17 +90,6 @@ func (p *pipeline) work() {
 			p.result <- err
 			return
 		}
-	}
-}
-
-func (p *pipeline) addInputLabel(samples []counts.Sample) {
-	for i := 0; p.labelled && i < len(samples); i++ {
-		own := slices.DeleteFunc(slices.Clone(samples[i].Labels), func(label counts.Label) bool { return label.Name == "input" })
-		label := counts.Label{Name: "input", Value: p.file.name}
-		if len(own) < len(samples[i].Labels) {
-			label.Value += ": " + samples[i].Label("input")
-		}
-		samples[i].Labels = slices.Insert(own, 0, label)
 	}
 }
 

@@ -66,6 +66,14 @@ type Change struct {
 // Tested reports whether the sides have a spread.
 func (c *Change) Tested() bool { return !math.IsNaN(c.P) }
 
+// Incomparable reports whether the sides rest on different formulas, of which one is not exact.
+func (c *Change) Incomparable() bool {
+	has := func(notes []catalog.Note, codes ...string) bool {
+		return slices.ContainsFunc(notes, func(note catalog.Note) bool { return slices.Contains(codes, note.Code) })
+	}
+	return has(c.Notes, "different-formula") && (has(c.Old.Notes, "partial", "approximate") || has(c.New.Notes, "partial", "approximate"))
+}
+
 // Status is OK if both sides have a value.
 func (c *Change) Status() catalog.Status {
 	if c.New.Status != catalog.OK {
