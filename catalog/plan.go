@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/metricc.git/internal/bind"
+	"example.com/metricc.git/internal/eventname"
 	"example.com/metricc.git/internal/model"
 	"example.com/metricc.git/internal/plan"
 )
@@ -35,10 +36,11 @@ func (c *Catalog) Plan(opts *Options) (*Plan, error) {
 	if smt, set := opts.Params[pmu.SMTParam]; pmu.SMTCounters != nil && (!set || smt == 1) {
 		machine.General = pmu.SMTCounters
 	}
+	tool := cmp.Or(pmu.Tool, "perf")
 	var columns []string
 	var events []*model.Def
 	for _, event := range c.model.All(model.Event) {
-		if !event.InputOnly && (isSoftware(event) || machine.Fits([]*model.Def{event})) {
+		if !event.InputOnly && canCount(tool, &machine, event) {
 			columns, events = append(columns, event.Name), append(events, event)
 		}
 	}
@@ -46,7 +48,7 @@ func (c *Catalog) Plan(opts *Options) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{Tool: cmp.Or(pmu.Tool, "perf"), Counters: len(machine.General), Spellings: map[string]string{}}
+	p := &Plan{Tool: tool, Counters: len(machine.General), Spellings: map[string]string{}}
 	inputs, all := program.inputs()
 	hardware := func(bindings bind.Set) (need []*model.Def) {
 		var columns []int
@@ -83,6 +85,14 @@ func (c *Catalog) Plan(opts *Options) (*Plan, error) {
 		p.Groups = append(p.Groups, names)
 	}
 	return p, nil
+}
+
+// canCount knows that only perf has the operating system's events. Any clock can time a run, but not a simulated one.
+func canCount(tool string, machine *plan.Machine, event *model.Def) bool {
+	if isSoftware(event) {
+		return tool == "perf" || tool == "pfmon" && event.Name == eventname.WallTime
+	}
+	return machine.Fits([]*model.Def{event})
 }
 
 func isSoftware(event *model.Def) bool { return event.Counters != nil && len(event.Counters) == 0 }

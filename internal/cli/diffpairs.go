@@ -30,6 +30,9 @@ func isRun(label string) bool { return strings.EqualFold(label, "run") }
 
 func (a *app) readSide(path string, f *reportFlags, extra []string) (*diffSide, error) {
 	flags := f.inputFlags
+	if flags.inclusive && len(flags.by) == 0 { // the costs of two functions of one name overlap, so only the reader can join them
+		flags.by = []string{"function"}
+	}
 	in, err := a.open([]string{path}, &f.catalogFlags, &flags, extra)
 	if err != nil {
 		return nil, err

@@ -145,4 +145,7 @@ func (a *app) remarkPlan(f *eventsFlags, plan *catalog.Plan) {
 	if a.remark("%s", text); plan.Split != nil {
 		a.remark("no one group can hold the events of %s", bind.List(plan.Split))
 	}
+	if plan.Tool == "pfmon" && plan.Software != nil {
+		a.remark("pfmon does not time the run; add a line such as '1.25 seconds time elapsed' to its output")
+	}
 }
