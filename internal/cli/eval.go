@@ -257,7 +257,7 @@ func (r *evalRun) answer() error {
 	for i, metric := range r.shown {
 		if r.asked[i] && !r.valued[i] {
 			if metric.Missing != nil {
-				metric.Name += " (lacks " + bind.List(metric.Missing) + ")"
+				metric.Name += " (lacks " + r.lacks(metric) + ")"
 			}
 			empty = append(empty, metric.Name)
 		}

@@ -12,7 +12,6 @@ import (
 
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/counts"
-	"example.com/metricc.git/internal/bind"
 	"example.com/metricc.git/internal/input/record"
 )
 
@@ -83,7 +82,7 @@ func (a *app) export(f *exportFlags, paths []string) error {
 	if err != nil {
 		return err
 	}
-	columns, err := f.columns(cat, in, opts)
+	columns, err := a.exportedColumns(f, cat, in, opts)
 	if err != nil {
 		return f.withCatalogHint(err, opts)
 	}
@@ -114,19 +113,22 @@ func (a *app) export(f *exportFlags, paths []string) error {
 	var answer error
 	for _, metric := range s.shown {
 		if metric.Missing != nil {
-			a.remark("%s will never have a value: it lacks %s", metric.Name, bind.List(metric.Missing))
+			a.remark("%s will never have a value: it lacks %s", metric.Name, s.lacks(metric))
 			answer = errNo
 		}
 	}
 	return cmp.Or(a.writeAll(f.output.path, text), answer)
 }
 
-// columns returns the events as the table or the series name them.
-func (f *exportFlags) columns(cat *catalog.Catalog, in *inputs, opts *catalog.Options) ([]string, error) {
+// exportedColumns returns the events as the table or the series name them.
+func (a *app) exportedColumns(f *exportFlags, cat *catalog.Catalog, in *inputs, opts *catalog.Options) ([]string, error) {
 	if in == nil {
 		plan, err := cat.Plan(opts)
 		if err != nil {
 			return nil, err
+		}
+		if plan.Metrics == nil && plan.Unavailable != nil {
+			return nil, cmp.Or(a.remarkUnavailable(cat, plan, opts), errNo)
 		}
 		if f.prometheus.Alerts { // thresholds may read further events
 			if all, err := cat.Plan(&catalog.Options{Params: opts.Params}); err == nil {

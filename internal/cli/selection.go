@@ -174,7 +174,7 @@ func (s *selection) lackingRemark() string {
 	case 0:
 		return ""
 	case 1:
-		return fmt.Sprintf("%s needs %s, which this input lacks.", s.lacking[0].Name, bind.List(s.lacking[0].Missing))
+		return fmt.Sprintf("%s needs %s, which this input lacks.", s.lacking[0].Name, s.lacks(s.lacking[0]))
 	}
 	return fmt.Sprintf("%d more metrics need events that this input lacks; see `metricc events`.", len(s.lacking))
 }
@@ -187,9 +187,20 @@ func (s *selection) nothingComputable() string {
 	}
 	if len(s.lacking) > 0 {
 		nearest := slices.MinFunc(s.lacking, func(a, b catalog.Metric) int { return len(a.Missing) - len(b.Missing) })
-		text += fmt.Sprintf("; the nearest, %s, lacks %s", nearest.Name, bind.List(nearest.Missing))
+		text += fmt.Sprintf("; the nearest, %s, lacks %s", nearest.Name, s.lacks(nearest))
 	}
 	return text
+}
+
+// lacks lists what a metric has no value without, and tells params from events.
+func (s *selection) lacks(metric catalog.Metric) string {
+	names := slices.Clone(metric.Missing)
+	for _, param := range s.catalog.Params() {
+		if at := slices.Index(names, param.Name); at >= 0 {
+			names[at] = "a value for -p " + param.Name
+		}
+	}
+	return bind.List(names)
 }
 
 // header describes the selection to a report.

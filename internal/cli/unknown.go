@@ -31,7 +31,11 @@ func (in *inputs) remarkUnknown(cf *catalogFlags) {
 		if in.files[0].Format() != counts.CSV { // a tool makes no typing errors
 			break
 		}
-		hinted[i] += spell.Hint(name, slices.Values(known))
+		if slices.ContainsFunc(in.catalog.Params(), func(param catalog.Param) bool { return param.Name == name }) {
+			hinted[i] += " (a param, which only -p sets)"
+		} else {
+			hinted[i] += spell.Hint(name, slices.Values(known))
+		}
 	}
 	in.remark("catalog %s does not know %s", in.catalog.Name(), bind.List(hinted))
 	// perf's generic events, such as dTLB-loads, say nothing about the processor.
