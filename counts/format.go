@@ -113,7 +113,7 @@ func recognise(input *text.Reader, ctx *record.Context, only Format) (match, err
 		case only != "":
 			return match{}, fmt.Errorf("found no counts in the format %s", only)
 		default:
-			return match{}, fmt.Errorf("cannot tell the format; name it with --input, one of %s", formatList())
+			return match{}, fmt.Errorf("cannot tell the format; name it with --input, one of %s; the input starts %s", formatList(), record.Excerpt(strings.Join(strings.Fields(head[:min(len(head), 200)]), " ")))
 		}
 	}
 }

@@ -94,6 +94,16 @@ func TestDialects(t *testing.T) {
 	}
 }
 
+func TestPerfsClocksAndNamedEvents(t *testing.T) {
+	cat, _ := imported(t, "perf", testenv.WriteFile(t, "m.json", `[
+{"MetricName": "busy", "MetricExpr": "software@task\\-clock\\,name\\=task\\-clock@ / (1e9 * duration_time)"},
+{"MetricName": "each_ns", "MetricExpr": "cpu@event\\=0x1\\,name\\=mine@ / cpu\\-clock"}]`))
+	got := evaluate(t, cat, map[string]float64{"task-clock": 3, "cpu-clock": 0.5, "duration_time": 2, "mine": 1e9}, nil)
+	if got["busy"].Value != 1.5 || got["each_ns"].Value != 2 {
+		t.Errorf("got %+v, want 1.5 and 2", got)
+	}
+}
+
 func TestBadAndForeignFiles(t *testing.T) {
 	for _, c := range [][3]string{
 		{"intel", "testdata/arm.json", "try import arm"}, {"arm", "testdata/intel/metrics.json", "try import intel"}, {"perf", "testdata/intel/metrics.json", "try import intel"},

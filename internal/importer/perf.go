@@ -203,7 +203,7 @@ func (in *perfImport) literal(name string) *def {
 		return in.smt()
 	case "core_wide":
 		like.assume = "1"
-	case "has_pmem":
+	case "has_pmem", "target_cpu":
 		like.assume = "0"
 	}
 	return in.param(name, like)
@@ -227,6 +227,11 @@ var spellEvent = strings.NewReplacer(`\`, "", "@", "/").Replace
 
 func (in *perfImport) perfEvent(m *perfMetric, name string) (*syntax.Node, error) {
 	name = spellEvent(name)
+	_, printed, _ := strings.Cut(name, ",name=")
+	printed, _, _ = strings.Cut(strings.ReplaceAll(printed, "/", ","), ",")
+	if strings.HasPrefix(name, "software/"+printed+",") {
+		name = printed
+	}
 	parts := eventname.Split(name)
 	if base, ok := strings.CutSuffix(parts.Event, ":R"); ok {
 		return in.retireLatency(base, 0, false), nil
@@ -239,6 +244,12 @@ func (in *perfImport) perfEvent(m *perfMetric, name string) (*syntax.Node, error
 	event, err := in.event(name)
 	if err != nil {
 		return nil, err
+	}
+	if printed != "" && printed != name && !slices.Contains(event.aliases, printed) {
+		event.aliases = append(event.aliases, printed)
+	}
+	if parts.Event == "task-clock" || parts.Event == "cpu-clock" { // a formula has them in nanoseconds, and a reader in seconds
+		return in.node(syntax.Mul, in.number(1e9), in.ref(event)), nil
 	}
 	if strings.Contains(name, "?") {
 		if parts.Event == name {
