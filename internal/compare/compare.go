@@ -137,18 +137,28 @@ func Metric(m *catalog.Metric, before, after []catalog.Result, unlike string) Ch
 }
 
 func (c *Change) test(a, b *benchmath.Sample) {
-	exact := c.Old.Spread == 0 && c.New.Spread == 0
+	steady := func(side, other Side) bool { return side.Spread == 0 && (other.Spread == 0 || other.Runs == 1) }
+	exact := steady(c.Old, c.New) || steady(c.New, c.Old)
 	switch stdErr := math.Hypot(c.Old.StdErr, c.New.StdErr); {
 	case exact: // as a simulator's counts are, so any change is real
 	case c.Old.Runs > 1 || c.New.Runs > 1:
-		comparison := benchmath.AssumeNothing.Compare(a, b)
-		if c.P = comparison.P; len(comparison.Warnings) > 0 && c.P >= alpha {
+		if c.P = benchmath.AssumeNothing.Compare(a, b).P; c.P >= alpha && leastP(c.Old.Runs, c.New.Runs) >= alpha {
 			c.Notes = append(c.Notes, catalog.Note{Code: "few-runs", Message: "too few runs to tell a change from noise; make 4 or more on each side"})
 		}
 	case stdErr > 0: // perf stat -r gives only a mean and its error
 		c.P = math.Erfc(math.Abs(c.New.Value-c.Old.Value) / stdErr / math.Sqrt2)
 	}
 	c.Significant = c.P < alpha
+}
+
+// leastP is the p-value of two sets of runs that do not overlap: 2 of the C(m+n, m) ways to rank them.
+// benchmath warns only if both sets are small, but one run against six can show no change either.
+func leastP(m, n int) float64 {
+	p := 2.0
+	for i := 1; i <= m; i++ {
+		p *= float64(i) / float64(n+i)
+	}
+	return p
 }
 
 func summarize(runs []catalog.Result) (Side, *benchmath.Sample) {
