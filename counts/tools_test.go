@@ -1,8 +1,13 @@
 package counts_test
 
-import "testing"
+import (
+	"testing"
 
-// All counts here are synthetic.
+	"example.com/metricc.git/counts"
+	"example.com/metricc.git/internal/testenv"
+)
+
+// The counts that are written out here are synthetic.
 
 const likwidTable = `Group: 0 Thread 0 is the program's own line
 Region main loop, Group 1: MEM
@@ -59,9 +64,19 @@ const papiRegions = `{"papi_version": "7.0", "event_definitions": {"TEMP": {"typ
 var papiCases = [][2]string{
 	{papiRegions, "thread=0 region=all PAPI_TOT_INS:100 real_time_cycles:9 duration_time:0.5; thread=0 region=step PAPI_TOT_INS:30 real_time_cycles:2 duration_time:0.25"},
 	{papiRegions[:300], "f:3: not valid JSON"},
-	{`{"papi_version": "6", "threads": []}`, "f:1: Threads is a JSON array"},
+	{`{"papi_version": "6", "threads": 1}`, "f:1: Threads is a JSON number"},
+	{`{"cpu in mhz": "1000", "threads": [{"id": "77", "regions": [{"work": {"region_count": "2", "cycles": "9", "perf::TASK-CLOCK": "250000000", "PAPI_TOT_INS": "5"}}]}]}`,
+		"thread=77 region=work PAPI_TOT_INS:5 task-clock:0.25 real_time_cycles:9"},
 }
 
 func TestLIKWID(t *testing.T) { expect(t, likwidCases) }
 func TestVTune(t *testing.T)  { expect(t, vtuneCases) }
 func TestPAPI(t *testing.T)   { expect(t, papiCases) }
+
+// The inner region spun, and then slept for 0.2 s.
+func TestRecordedPAPIOutput(t *testing.T) {
+	inner := read(t, fileText(t, "testdata/papi/nested-regions.json"), counts.Options{})[1]
+	if asleep := count(inner, "duration_time") - count(inner, "task-clock"); !testenv.Near(asleep, 0.2, 0.01) {
+		t.Errorf("slept for %v s in %s", asleep, describe([]*counts.Sample{inner}))
+	}
+}

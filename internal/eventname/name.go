@@ -2,6 +2,7 @@
 package eventname
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,6 +27,9 @@ func Split(raw string) Name {
 	pmu, body, modifiers, slashed := cutSlashes(n.Event)
 	if !slashed {
 		n.Event = n.cutModifiers(n.Event)
+		if clock := libpfmClock(n.Event); clock != "" {
+			n.Event, n.Scale = clock, cmp.Or(n.Scale, ScaleOf("ns"))
+		}
 		return n
 	}
 	body = n.cutModifiers(body)
@@ -47,6 +51,20 @@ func Split(raw string) Name {
 		n.Event = pmu + "/" + body + "/" + strings.TrimPrefix(modifiers, ":")
 	}
 	return n
+}
+
+// libpfmClock returns perf's name for a clock that PAPI counts in nanoseconds, or "".
+func libpfmClock(event string) string {
+	if !strings.Contains(event, "::") {
+		return ""
+	}
+	switch strings.ToLower(event) {
+	case "perf::task-clock", "perf::perf_count_sw_task_clock":
+		return "task-clock"
+	case "perf::cpu-clock", "perf::perf_count_sw_cpu_clock":
+		return "cpu-clock"
+	}
+	return ""
 }
 
 func cutSlashes(name string) (pmu, body, modifiers string, ok bool) {

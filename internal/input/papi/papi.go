@@ -29,7 +29,43 @@ func Is(head string) bool {
 
 type output struct {
 	Definitions map[string]struct{ Type string } `json:"event_definitions"`
-	Threads     map[string]struct{ Regions map[string]region }
+	Threads     map[string]thread
+}
+
+type thread struct{ Regions map[string]region }
+
+// listedOutput is the layout of PAPI 6.0.0, which sums a region's executions and does not record its parent.
+type listedOutput struct {
+	Threads []struct {
+		ID      string
+		Regions []map[string]region
+	}
+}
+
+func decode(data []byte, ctx *record.Context) (file output, err error) {
+	_, threads, _ := bytes.Cut(data, []byte(`"threads"`))
+	if !bytes.HasPrefix(bytes.TrimLeft(threads, ": \t\r\n"), []byte("[")) {
+		err = json.Unmarshal(data, &file)
+		return file, err
+	}
+	var listed listedOutput
+	err = json.Unmarshal(data, &listed)
+	file.Threads = map[string]thread{}
+	for _, t := range listed.Threads {
+		regions := map[string]region{}
+		for _, named := range t.Regions {
+			for _, name := range slices.Sorted(maps.Keys(named)) {
+				r := region{"name": member(name)}
+				maps.Copy(r, named[name])
+				delete(r, "region_count")
+				regions[strconv.Itoa(len(regions))] = r
+			}
+		}
+		if file.Threads[t.ID] = (thread{regions}); len(regions) > 1 {
+			ctx.Warn("PAPI 6.0.0 does not say which regions lie within others, so a sum over regions may count some twice")
+		}
+	}
+	return file, err
 }
 
 // A region is one execution. Its members are its name, its parent and its counts.
@@ -60,15 +96,15 @@ func Read(input *text.Reader, ctx *record.Context) (*record.Source, error) {
 	if len(data) > maxSize {
 		return nil, fmt.Errorf("PAPI's output is larger than the limit of %d MiB", maxSize>>20)
 	}
-	var file output
-	if err := json.Unmarshal(data, &file); err != nil {
+	file, err := decode(data, ctx)
+	if err != nil {
 		return nil, jsonError(data, err)
 	}
 	g := &gatherer{Context: ctx, output: file, data: data, byName: map[[2]string]*total{}, events: map[string]bool{}}
-	for _, thread := range byNumber(file.Threads) {
-		regions := file.Threads[thread].Regions
+	for _, threadID := range byNumber(file.Threads) {
+		regions := file.Threads[threadID].Regions
 		for _, id := range byNumber(regions) {
-			if err := g.add(thread, regions, id); err != nil {
+			if err := g.add(threadID, regions, id); err != nil {
 				return nil, err
 			}
 		}
@@ -85,7 +121,7 @@ func jsonError(data []byte, err error) error {
 		return record.Errorf(line(syntax.Offset), "not valid JSON: %v", err)
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return record.Errorf(line(mismatch.Offset), "%s is a JSON %s, which is not what PAPI 6.0.0.1 and later write there", mismatch.Field, mismatch.Value)
+		return record.Errorf(line(mismatch.Offset), "%s is a JSON %s, which is not what PAPI writes there", mismatch.Field, mismatch.Value)
 	}
 	return err
 }

@@ -108,8 +108,7 @@ func (r *row) cell() (event string, cell record.Cell, err error) {
 	event, name := r.event, eventname.Split(r.event)
 	perSecond := eventname.PerSecond(r.unit)
 	if name.Scale.Times == 1 {
-		perSecond = name.Scale.Over
-		event = strings.TrimSpace(event[:strings.LastIndexAny(event, "([")])
+		event, perSecond = name.String(), name.Scale.Over
 	}
 	if perSecond == 0 {
 		switch name.Event {
