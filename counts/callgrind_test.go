@@ -26,6 +26,10 @@ var callgrindCases = [][2]string{
 	{"events: A\nfn=f\n1 2 3\n", "f:3: the line has 2 costs for 1 events"},
 	{"events: A\nfn=f\n1 2x\n", `f:3: "2x" is not a whole number`},
 	{"events: A\nfn=f\n1 9223372036854775807\n1 1\n", "f:4: the costs add up to more than 63 bits"},
+	// Cachegrind 3.21 and later write no "desc:" by default.
+	{"cmd: ./p\nevents: Ir\nfl=a.c\nfn=f\n1 2\nsummary: 2\n", "function=f file=a.c Ir:2"},
+	{"cmd: ./p\nevents: Ir\nfl=a.c\nfn=f\n1 2\n", "function=f file=a.c Ir:2!partial"},
+	{"cmd: ./p\nevents: Ir\nfl=a.c\nfn=f\n1 2\nsummary: 9\n", "function=f file=a.c Ir:2!partial"},
 	{"events: A\nfn=f\ncfn=g\ncalls=1 1\n", "f:4: the profile is cut off"},
 	{"event: T = A / 2\nevents: A\n", `f:1: the formula "A / 2" is not a sum`},
 	{"event: T = A + T\nevents: A\n", "f: the formula of the event T refers to itself"},

@@ -59,8 +59,12 @@ func (s *selection) addShare(of string, total *counts.Sample, wanted bool) error
 	if math.IsNaN(whole) {
 		return nil
 	}
-	formula := fmt.Sprintf("100 * %s / (%s)", syntax.Quote(metric.Name), number.Append(nil, whole))
-	s.opts.Formulas = append(slices.Clip(s.opts.Formulas), catalog.Formula{Name: report.ShareMetric, Expr: formula, Unit: "%"})
+	divisor := string(number.Append(nil, whole))
+	if s.opts.Formulas = slices.Clip(s.opts.Formulas); whole == 0 { // the note on a zero divisor then has a name to give
+		s.opts.Formulas, divisor = append(s.opts.Formulas, catalog.Formula{Name: "whole_profile", Expr: divisor}), "whole_profile"
+	}
+	formula := fmt.Sprintf("100 * %s / (%s)", syntax.Quote(metric.Name), divisor)
+	s.opts.Formulas = append(s.opts.Formulas, catalog.Formula{Name: report.ShareMetric, Expr: formula, Unit: "%"})
 	if !wanted {
 		return nil
 	}

@@ -136,6 +136,7 @@ func (p *parser) parseHeader(key, value string) error {
 		return p.defineEvent(value)
 	case "positions":
 		fields := strings.Fields(value)
+		p.check.otherTool = true
 		p.positions, p.lineField = make([]int64, len(fields)), slices.Index(fields, "line")
 	case "part":
 		p.here.part, p.row = p.parts.intern([]byte(value)), -1
@@ -143,8 +144,10 @@ func (p *parser) parseHeader(key, value string) error {
 		p.here.thread, p.row = p.parts.intern([]byte(value)), -1
 	case "creator":
 		p.check.wantsTotals = strings.HasPrefix(value, "callgrind")
-		p.check.hasCreator = true
-	case "desc":
+		p.check.otherTool = true
+	case "version":
+		p.check.otherTool = true
+	case "desc", "cmd":
 		p.check.described = true
 	case "summary", "totals":
 		costs, err := p.readCosts([]byte(value))

@@ -4,16 +4,17 @@ import "fmt"
 
 // A totalsCheck holds the cost lines of each part to the totals that the file states.
 //
-// Callgrind ends a part with "totals:". Cachegrind, which has no "creator:"
-// line, ends with "summary:". In any other file that line is unreliable.
+// Callgrind ends a part with "totals:", and Cachegrind with "summary:", which in
+// any other file is unreliable. Cachegrind's header has only "cmd:", "events:"
+// and, if it simulated the caches or is older than 3.21, "desc:".
 type totalsCheck struct {
-	sums                               []int64 // of this part's cost lines
-	wantsTotals, hasCreator, described bool
-	checked                            bool
-	problem                            string
+	sums                              []int64 // of this part's cost lines
+	wantsTotals, otherTool, described bool
+	checked                           bool
+	problem                           string
 }
 
-func (c *totalsCheck) fromCachegrind() bool { return c.described && !c.hasCreator }
+func (c *totalsCheck) fromCachegrind() bool { return c.described && !c.otherTool }
 
 func (c *totalsCheck) compare(key string, stated []int64, columns []int, events []string) {
 	if key == "summary" && !c.fromCachegrind() {
