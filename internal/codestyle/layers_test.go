@@ -22,17 +22,17 @@ var layers = []layer{
 	{name: "vocabulary", packages: "note label eventname copies unit number delta spell phrase wrap list failure"},
 	{
 		name:      "compiler",
-		packages:  "syntax tomldoc model lint bind graph machine plan perfevent export",
+		packages:  "syntax tomldoc model lint bind graph machine plan perfevent export codegen",
 		mayImport: "vocabulary",
 	},
-	{name: "readers", packages: "input summary elapsed", mayImport: "vocabulary"},
+	{name: "readers", packages: "input profile summary elapsed", mayImport: "vocabulary"},
 	{name: "library", packages: "expr catalog counts saved", mayImport: "vocabulary compiler readers"},
 	{name: "importer", packages: "importer", mayImport: "vocabulary compiler readers library"},
 	{name: "result", packages: "analysis", mayImport: "vocabulary library"},
 	{
 		name: "application",
 		packages: "host run launch repeats catalogs source selection hotspot order gate job compare " +
-			"measure query explain check listing",
+			"measure query explain check listing annotate",
 		mayImport: "vocabulary compiler readers library importer result",
 	},
 	{name: "drawing", packages: "report", mayImport: "vocabulary library result"},

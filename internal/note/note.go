@@ -23,6 +23,8 @@ const (
 	DifferentFormula = "different-formula" // the sides of a comparison rest on different formulas
 	MaybeLastRun     = "maybe-last-run"    // perf stat -r may have printed the last run's count, and not the mean
 	FewRuns          = "few-runs"          // there are too few runs to tell a change from noise
+	FewSamples       = "few-samples"       // a ratio would rest on too few samples of a profile
+	DifferentSetup   = "different-setup"   // the sides of a comparison come from different machines or simulations
 )
 
 // A Note has the fields of catalog.Note, for the packages that catalog imports.
