@@ -9,6 +9,7 @@ import (
 	"example.com/metricc.git/counts"
 	"example.com/metricc.git/internal/analysis"
 	"example.com/metricc.git/internal/compare"
+	"example.com/metricc.git/internal/job"
 	"example.com/metricc.git/internal/report"
 )
 
@@ -57,6 +58,9 @@ func Diff(before, after Input, opts *Options) (*Comparison, error) {
 	if err != nil {
 		return nil, err
 	}
+	asked := job.Spec{Source: reading, Select: opts.request(), Order: opts.order(output.Format), FailIf: opts.FailIf}
+	output = output.WithJournal(asked.Flags())
+	reading.Remark = output.Remark
 	outcome, err := compare.Run(compare.Spec{
 		Old:           before.Name,
 		New:           after.Name,
@@ -67,12 +71,14 @@ func Diff(before, after Input, opts *Options) (*Comparison, error) {
 		Order:         opts.order(output.Format),
 		FailIf:        opts.FailIf,
 		HideUnchanged: output.Format.ForPeople() && opts.Top == 0,
+		KeepBases:     output.Format.ShowsFormulas(),
 	})
 	if err != nil {
 		return nil, err
 	}
 	c := &Comparison{result: outcome.Comparison, output: output}
 	passed := outcome.Failures.Finish(func(reason string) { c.Failures = append(c.Failures, reason) })
+	output.NoteFailures(c.Failures)
 	c.OK = passed && outcome.HasValues
 	return c, nil
 }

@@ -19,6 +19,7 @@ import (
 
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/counts"
+	"example.com/metricc.git/internal/analysis"
 	"example.com/metricc.git/internal/catalogs"
 	"example.com/metricc.git/internal/hotspot"
 	"example.com/metricc.git/internal/job"
@@ -180,5 +181,11 @@ func Eval(w io.Writer, inputs []Input, opts *Options) (ok bool, err error) {
 		AlwaysShare: output.Format.ForPeople(),
 		WithTotals:  output.Format.DrawsTotals(),
 	}
-	return job.Run(spec, report.New(w, output))
+	output = output.WithJournal(spec.Flags())
+	spec.Source.Remark = output.Remark
+	err = report.Write(w, output, func(sink analysis.Sink) error {
+		ok, err = job.Run(spec, sink)
+		return err
+	})
+	return ok && err == nil, err
 }

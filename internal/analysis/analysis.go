@@ -29,6 +29,11 @@ type Header struct {
 	Profile  bool   // the rows are parts of one program
 	Moment   string // the one of Labels that makes the rows a series in time, or ""
 	SortedBy string // a metric, or ""
+
+	Lacking []catalog.Metric // were selected too, but the input cannot give them
+	// Totaller is nil unless the format draws totals and the rows can be added. WhyNoTotals may then say why not.
+	Totaller    *Totaller
+	WhyNoTotals string
 }
 
 // A Row is the results of one sample.
@@ -40,10 +45,12 @@ type Row struct {
 	Violations []catalog.Violation
 	// Spreads is nil, unless each result is a median of runs. Then it is as in [Side].
 	Spreads []float64
+	// Bases has the counts behind the results: one sample, or one for each run that was joined. It may be nil.
+	Bases []Basis
 }
 
-// Clone returns a copy that outlives the evaluation of the next sample. All its
-// unbound results share one note, so that one footnote serves them.
+// Clone returns a copy that outlives the evaluation of the next sample, and has no Bases.
+// All its unbound results share one note, so that one footnote serves them.
 func (r *Row) Clone() *Row {
 	results := slices.Clone(r.Results)
 	for i := range results {

@@ -27,7 +27,7 @@ type collectingBuffer struct {
 	rows      []*Row
 }
 
-func (b *collectingBuffer) Add(row *Row) { b.rows = append(b.rows, row.Clone()) }
+func (b *collectingBuffer) Add(row *Row) { b.rows = append(b.rows, row.CloneWithBases()) }
 
 func (b *collectingBuffer) Flush() error {
 	b.collector.Rows = append(b.collector.Rows, b.rows...)

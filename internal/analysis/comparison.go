@@ -34,6 +34,7 @@ type Pair struct {
 	Presence   Presence
 	Changes    []Change // one for each of Header.Metrics
 	Violations []SideViolation
+	Bases      *PairBases // nil unless the format shows formulas with their numbers
 }
 
 // A SideViolation is an invariant that the counts of one input break.

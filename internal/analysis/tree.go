@@ -14,13 +14,15 @@ import (
 type Node struct {
 	Index    int // in Header.Metrics
 	Children []*Node
+	Lacking  []*catalog.Metric // its other children, which the input cannot give
 }
 
 // A Section is the metrics that are shown under one group's title.
 type Section struct {
-	Title  string
-	Roots  []*Node
-	IsTree bool // its metrics divide 100% among them, as top-down does, so it can have a bottleneck
+	Title   string
+	Roots   []*Node
+	IsTree  bool              // its metrics divide 100% among them, as top-down does, so it can have a bottleneck
+	Lacking []*catalog.Metric // the further percentages at its top level, which the input cannot give
 
 	rank int // the best headline rank among its roots
 }
@@ -51,6 +53,7 @@ func (h *Header) Sections() []*Section {
 			section.rank = min(section.rank, metric.Headline)
 		}
 	}
+	h.placeLacking(nodes, byGroup)
 	slices.SortStableFunc(sections, func(a, b *Section) int { return cmp.Compare(a.rank, b.rank) })
 	for _, section := range sections {
 		section.IsTree = h.isTree(section.Roots)
@@ -59,6 +62,21 @@ func (h *Header) Sections() []*Section {
 		}
 	}
 	return sections
+}
+
+// placeLacking notes each metric that the input cannot give where it would have been.
+func (h *Header) placeLacking(nodes map[string]*Node, byGroup map[string]*Section) {
+	for i := range h.Lacking {
+		metric := &h.Lacking[i]
+		parent := nodes[metric.Parent]
+		section := byGroup[h.groupOf(metric).Name]
+		switch {
+		case parent != nil:
+			parent.Lacking = append(parent.Lacking, metric)
+		case section != nil && metric.Parent == "" && metric.Unit == "%":
+			section.Lacking = append(section.Lacking, metric)
+		}
+	}
 }
 
 // groupOf returns the group that a metric is shown in. A headline event has no
@@ -98,6 +116,8 @@ func (h *Header) isTree(roots []*Node) bool {
 type Bottleneck struct {
 	Path   []*Node // from a root down to the bottleneck; empty if no root is flagged
 	Advice string  // of the deepest node on the path that has any
+	// Doubt says in a clause how the caveats could change the path, or is "". Only [Header.Diagnose] sets it.
+	Doubt string
 }
 
 // Bottleneck follows the largest flagged node of a section down, as far as nodes are flagged.

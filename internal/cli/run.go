@@ -6,11 +6,13 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"example.com/metricc.git/internal/analysis"
 	"example.com/metricc.git/internal/hotspot"
 	"example.com/metricc.git/internal/job"
 	"example.com/metricc.git/internal/launch"
@@ -112,6 +114,24 @@ func (f *runFlags) job(r request) job.Spec {
 	return spec
 }
 
+// measuringFlags returns those of the verb's own flags that say how the counts were made.
+func (f *runFlags) measuringFlags() []string {
+	flags := []string{"--tool " + f.spec.Tool}
+	if f.spec.Drill {
+		flags = append(flags, "--drill")
+	}
+	if f.spec.AllCPUs {
+		flags = append(flags, "--all-cpus")
+	}
+	if f.spec.Repeat > 1 {
+		flags = append(flags, fmt.Sprint("--repeat ", f.spec.Repeat))
+	}
+	if f.interval > 0 {
+		flags = append(flags, fmt.Sprint("--interval ", f.interval))
+	}
+	return flags
+}
+
 // needsStdoutAlone reports whether the program's output would spoil a report that is meant for a file or a program.
 func (f *runFlags) needsStdoutAlone() bool {
 	switch f.format() {
@@ -146,8 +166,13 @@ func (a *app) runAndSave(f *runFlags, spec run.Spec) error {
 	}
 	var outcome run.Outcome
 	err := a.write(&f.output, func(out output) error {
-		var err error
-		outcome, err = run.Run(spec, report.New(out, out.Options))
+		opts := out.WithJournal(slices.Concat(f.measuringFlags(), spec.Job.Flags()))
+		spec.Job.Source.Remark = opts.Remark
+		err := report.Write(out, opts, func(sink analysis.Sink) error {
+			var err error
+			outcome, err = run.Run(spec, sink)
+			return err
+		})
 		return answer(outcome.OK, err)
 	})
 	// The counts may have taken long to make, so they are kept even if evaluating them failed.

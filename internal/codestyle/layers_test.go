@@ -28,7 +28,7 @@ var layers = []layer{
 	{name: "readers", packages: "input profile summary elapsed", mayImport: "vocabulary"},
 	{name: "library", packages: "expr catalog counts saved", mayImport: "vocabulary compiler readers"},
 	{name: "importer", packages: "importer", mayImport: "vocabulary compiler readers library"},
-	{name: "result", packages: "analysis", mayImport: "vocabulary library"},
+	{name: "result", packages: "analysis", mayImport: "vocabulary compiler library"},
 	{
 		name: "application",
 		packages: "host run launch repeats catalogs source selection hotspot order gate job compare " +

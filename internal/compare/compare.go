@@ -37,6 +37,7 @@ type Spec struct {
 	FailIf               []string // conditions over old.NAME, new.NAME and p.NAME
 
 	HideUnchanged bool // leave out the parts of a profile whose cost did not change
+	KeepBases     bool // give each pair the counts behind it
 }
 
 // An Outcome is a comparison, and what it means for the exit code.

@@ -108,6 +108,9 @@ func (c *comparer) compareMatch(m match) (*analysis.Pair, error) {
 		return nil, err
 	}
 	pair.Violations = slices.Concat(onSide("old", before.violations), onSide("new", after.violations))
+	if c.spec.KeepBases {
+		pair.Bases = &analysis.PairBases{Old: before.bases, New: after.bases}
+	}
 	unlike := c.formulas.differences(before.programs, after.programs)
 	pair.Changes = make([]analysis.Change, len(c.metrics))
 	for i := range c.metrics {
@@ -143,6 +146,7 @@ type evaluated struct {
 	byMetric   [][]catalog.Result   // and then by run
 	programs   []*selection.Program // of the runs, each once
 	violations []catalog.Violation  // each invariant once, from the first run that breaks it
+	bases      []analysis.Basis     // of the runs, if they are to be kept
 	toolRuns   int                  // Sample.Runs of the last run
 }
 
@@ -172,6 +176,9 @@ func (c *comparer) evaluate(s *side, runs []*counts.Sample) (evaluated, error) {
 			return e, err
 		}
 		e.toolRuns = run.Runs
+		if c.spec.KeepBases {
+			e.bases = append(e.bases, analysis.Basis{Sample: run, Program: program.Program})
+		}
 		if !slices.Contains(e.programs, program) {
 			e.programs = append(e.programs, program)
 		}

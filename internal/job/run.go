@@ -41,6 +41,7 @@ func (j *job) newHeader() *analysis.Header {
 	if j.sortIndex != unsorted {
 		header.SortedBy = j.selection.Computed()[j.sortIndex]
 	}
+	j.offerTotals(header)
 	return header
 }
 
@@ -78,7 +79,7 @@ func (j *job) totals() ([]*analysis.Row, error) {
 		if err != nil {
 			return nil, err
 		}
-		rows = append(rows, row.Clone())
+		rows = append(rows, row.CloneWithBases())
 	}
 	return rows, nil
 }

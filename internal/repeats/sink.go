@@ -68,6 +68,8 @@ type joiningSink struct {
 func (s *joiningSink) Begin(header *analysis.Header) error {
 	joined := *header
 	joined.Labels = list.Without(header.Labels, []string{label.Run})
+	joined.Totaller = nil
+	joined.WhyNoTotals = "each row joins several runs"
 	return s.next.Begin(&joined)
 }
 
@@ -81,6 +83,7 @@ func (s *joiningSink) End(footer analysis.Footer) error {
 		row := s.join(runs)
 		for _, run := range runs[1:] {
 			row.Violations = append(row.Violations, run.Violations...)
+			row.Bases = append(row.Bases, run.Bases...)
 		}
 		buffer.Add(row)
 	}

@@ -13,6 +13,7 @@ type programSink struct {
 	out    io.Writer
 	opts   Options
 	header *analysis.Header
+	doubts doubtLog
 
 	// JSON has a place for notes, coverage and any label, so only CSV uses these.
 	caveats    *analysis.CaveatLog
@@ -39,7 +40,7 @@ func (s *programSink) newCSVEncoder() *encode.CSV {
 
 func (s *programSink) NewBuffer() analysis.Buffer {
 	if s.opts.Format == JSON {
-		return &jsonBuffer{out: s.out, encoder: encode.NewJSON(s.header)}
+		return &jsonBuffer{sink: s, encoder: encode.NewJSON(s.header)}
 	}
 	return &csvBuffer{
 		sink:       s,
@@ -52,6 +53,7 @@ func (s *programSink) NewBuffer() analysis.Buffer {
 
 func (s *programSink) End(footer analysis.Footer) error {
 	s.gapBounds.say(s.opts, s.header.Metrics, "")
+	s.doubts.say(s.opts)
 	remarkFooter(s.opts, s.header, footer, s.coverage)
 	return nil
 }
@@ -74,20 +76,23 @@ func remarkFooter(opts Options, header *analysis.Header, footer analysis.Footer,
 }
 
 type jsonBuffer struct {
-	out     io.Writer
+	sink    *programSink
 	encoder *encode.JSON
+	doubts  doubtLog
 	data    []byte
 }
 
 func (b *jsonBuffer) Add(row *analysis.Row) {
 	b.data = b.encoder.AppendRow(b.data, row)
+	b.doubts.find(b.sink.header, row)
 }
 
 func (b *jsonBuffer) Flush() error {
 	if len(b.data) == 0 {
 		return nil
 	}
-	_, err := b.out.Write(b.data)
+	b.doubts.moveTo(&b.sink.doubts)
+	_, err := b.sink.out.Write(b.data)
 	b.data = b.data[:0]
 	return err
 }
@@ -98,6 +103,7 @@ type csvBuffer struct {
 	caveats    *analysis.CaveatFinder
 	gapBounds  gapBounds
 	lateLabels lateLabelFinder
+	doubts     doubtLog
 	data       []byte
 }
 
@@ -108,6 +114,7 @@ func (b *csvBuffer) Add(row *analysis.Row) {
 		b.gapBounds.find(i, &row.Results[i])
 	}
 	b.lateLabels.find(row.Labels)
+	b.doubts.find(b.sink.header, row)
 }
 
 func (b *csvBuffer) Flush() error {
@@ -121,5 +128,6 @@ func (b *csvBuffer) Flush() error {
 	sink.caveats.Say(b.caveats.Take())
 	sink.coverage = min(sink.coverage, b.caveats.Coverage())
 	b.gapBounds.moveTo(sink.gapBounds)
+	b.doubts.moveTo(&sink.doubts)
 	return err
 }

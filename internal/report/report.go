@@ -43,6 +43,9 @@ func (f Format) IsBrief() bool { return f == Text || f == Markdown }
 // DrawsTotals reports whether the format wants [analysis.Footer.Totals] for its pictures.
 func (f Format) DrawsTotals() bool { return f == HTML }
 
+// ShowsFormulas reports whether the format wants [analysis.Pair.Bases].
+func (f Format) ShowsFormulas() bool { return f == HTML }
+
 // Options say how to draw. The zero value draws plain text.
 type Options struct {
 	Format Format
@@ -51,6 +54,8 @@ type Options struct {
 	// Remark takes each caveat that the format has no place for, as a sentence for
 	// standard error. It is never called by two goroutines at once. If nil, they are dropped.
 	Remark func(string)
+
+	journal *page.Journal // see [Options.WithJournal]; may be nil
 }
 
 func (o Options) isTerminal() bool { return o.Width > 0 }

@@ -66,6 +66,7 @@ type Evaluator struct {
 	program   *Program
 	report    catalog.Report
 	row       analysis.Row
+	basis     [1]analysis.Basis
 }
 
 // NewEvaluator returns an evaluator for the selection.
@@ -83,11 +84,13 @@ func (e *Evaluator) Evaluate(sample *counts.Sample) (*analysis.Row, error) {
 		e.labels = append(e.labels[:0], sample.Labels...)
 	}
 	e.program.ReportInto(&e.report, sample.Reading)
+	e.basis[0] = analysis.Basis{Sample: sample, Program: e.program.Program}
 	e.row = analysis.Row{
 		Labels:     sample.Labels,
 		Results:    e.report.Results[:len(e.selection.Shown)],
 		Unbound:    e.program.unbound,
 		Violations: e.report.Violations,
+		Bases:      e.basis[:],
 	}
 	return &e.row, nil
 }

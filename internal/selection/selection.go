@@ -215,6 +215,7 @@ func (s *Selection) Header() *analysis.Header {
 		Metrics:  slices.Clone(s.Shown),
 		Groups:   s.Catalog.Groups(),
 		Selected: s.Chosen,
+		Lacking:  s.Lacking,
 	}
 	// A metric is shown in its first group, so one that is in several starts with the group that was asked for.
 	for i := range header.Metrics {

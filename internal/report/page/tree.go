@@ -37,7 +37,7 @@ func treePictures(header *analysis.Header, results []catalog.Result, caption str
 		if !section.IsTree {
 			continue
 		}
-		bottleneck := header.Bottleneck(section, results)
+		bottleneck := header.Diagnose(section, &analysis.Row{Results: results})
 		tree := sampleTree{metrics: header.Metrics, results: results, path: bottleneck.Path}
 		boxes := tree.boxes(section.Roots, 100)
 		if len(boxes) == 0 {

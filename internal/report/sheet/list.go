@@ -79,7 +79,7 @@ type sectionList struct {
 func (b *sectionList) addAdvice(sampleNames []string) {
 	header := b.layout.Header
 	for i, sample := range b.samples {
-		bottleneck := header.Bottleneck(b.section, sample.Results)
+		bottleneck := header.Diagnose(b.section, sample)
 		if len(bottleneck.Path) == 0 {
 			continue
 		}
@@ -98,6 +98,11 @@ func Advice(header *analysis.Header, bottleneck analysis.Bottleneck, results []c
 	if sample != "" {
 		lead += " of " + sample
 	}
+	advice := bottleneck.Advice
+	if bottleneck.Doubt != "" {
+		lead += " (uncertain)"
+		advice = "It is uncertain because " + bottleneck.Doubt + ". " + advice
+	}
 	var titles []string
 	for _, node := range bottleneck.Path {
 		titles = append(titles, Title(&header.Metrics[node.Index]))
@@ -110,7 +115,7 @@ func Advice(header *analysis.Header, bottleneck analysis.Bottleneck, results []c
 	} else {
 		value = strings.TrimSpace(value + " " + Unit(metric))
 	}
-	return phrase.OneLine(fmt.Sprintf("%s: %s (%s). %s", lead, strings.Join(titles, " › "), value, bottleneck.Advice))
+	return phrase.OneLine(fmt.Sprintf("%s: %s (%s). %s", lead, strings.Join(titles, " › "), value, advice))
 }
 
 // addNodes adds a row for each node, with those of its children after it.
