@@ -70,6 +70,10 @@ type Formula struct {
 	Omitted []*syntax.Node // the optional(…) calls that count as 0
 
 	Aggregates []Aggregate
+
+	// openBranches counts the conditionals, "and"s and "or"s around the node being lowered.
+	// Each of them can have a value although an operand has none.
+	openBranches int
 }
 
 // A Drop is an optional term that counts as 0.

@@ -48,6 +48,10 @@ func (b *Binder) lower(f *Formula, n *syntax.Node) Value {
 	case syntax.Cond:
 		return b.conditional(f, n)
 	}
+	if n.Op == syntax.And || n.Op == syntax.Or {
+		f.openBranches++
+		defer func() { f.openBranches-- }()
+	}
 	var buffer [graph.MaxOperands]Value // keeps the usual few operands off the heap
 	args := buffer[:0]
 	for _, arg := range n.Args {
@@ -57,12 +61,29 @@ func (b *Binder) lower(f *Formula, n *syntax.Node) Value {
 		}
 		args = append(args, v)
 	}
+	if f.openBranches == 0 && neverHasValue(n.Op, args) {
+		return b.lackingAll(args)
+	}
 	v := b.combine(n.Op, args)
 	if n.Op == syntax.Div {
 		b.recordDivisor(v.Node, f, n.Args[1])
 	}
 	if n.Op.IsFunction() {
 		b.recordCall(v.Node, f, n)
+	}
+	return v
+}
+
+// lackingAll stands for an operation that has no value, where nothing around it can make up for that.
+// Such an operation needs no node of its own. Most of a catalog's formulas end here on most inputs.
+func (b *Binder) lackingAll(args []Value) Value {
+	v := Value{Never: true}
+	for _, arg := range args {
+		b.absorb(&v, arg)
+		if arg.Never {
+			v.Node = arg.Node
+			v.step = arg.step
+		}
 	}
 	return v
 }
@@ -98,6 +119,8 @@ func (b *Binder) conditional(f *Formula, n *syntax.Node) Value {
 	then, otherwise := n.Args[1], n.Args[2]
 	truth, known := b.Graph.Known(condition.Node)
 	if !known {
+		f.openBranches++
+		defer func() { f.openBranches-- }()
 		return b.combine(syntax.Cond, []Value{condition, b.lower(f, then), b.lower(f, otherwise)})
 	}
 	taken := otherwise

@@ -3,6 +3,7 @@ package model
 import (
 	"fmt"
 
+	"example.com/metricc.git/internal/syntax"
 	"example.com/metricc.git/internal/tomldoc"
 )
 
@@ -11,9 +12,15 @@ type decoder struct {
 	*Catalog
 	file   *File
 	faults *Faults
-	what   string              // the table being read, for messages; "" at the top level
-	keys   map[string][]string // the cache of knownKeys, for all layers
+	what   string // the table being read, for messages; "" at the top level
 	later  []postponed
+	shared *decoderMemory
+}
+
+// decoderMemory is what the decoders of one catalog share, to save time. The zero value works.
+type decoderMemory struct {
+	keys          map[string][]string // the cache of knownKeys
+	builtinParser syntax.TrustedParser
 }
 
 // A postponed step runs when the layer has declared all its names.

@@ -97,7 +97,6 @@ func (d *decoder) eventField(def *Def, field *tomldoc.Value) {
 			def.aliasPos = append(def.aliasPos, d.pos(alias.Pos))
 		}
 	case "encoding":
-		d.unindexEncoding(def)
 		def.Encoding = d.encoding(field)
 	case "counters":
 		def.Counters = d.list(field)

@@ -81,7 +81,7 @@ func (m *merger) decodeChild() {
 	v.settings, disputes = m.mergeSettings()
 
 	m.install(v)
-	m.decodeLayer(m.child, map[string][]string{}, m.faults)
+	m.decodeLayer(m.child, &decoderMemory{}, m.faults)
 	m.indexOf[m.child] = m.indexes[len(m.indexes)-1]
 	m.recordDefs(v)
 	m.recordSettings(v, disputes)

@@ -41,20 +41,23 @@ var tableKeys = map[string]string{
 
 // knownKeys is Keys, worked out once for each kind of table.
 func (d *decoder) knownKeys(table string) []string {
-	keys, ok := d.keys[table]
+	if d.shared.keys == nil {
+		d.shared.keys = map[string][]string{}
+	}
+	keys, ok := d.shared.keys[table]
 	if !ok {
 		keys = Keys(table)
-		d.keys[table] = keys
+		d.shared.keys[table] = keys
 	}
 	return keys
 }
 
 // fields yields the entries of v that its kind of table may have, and reports the others.
+// A built-in has no others: a test loads each one as a user's file.
 func (d *decoder) fields(v *tomldoc.Value, table string) iter.Seq[*tomldoc.Value] {
-	known := d.knownKeys(table)
 	return func(yield func(*tomldoc.Value) bool) {
 		for _, field := range v.Items {
-			if !slices.Contains(known, field.Key) {
+			if !d.file.Builtin && !slices.Contains(d.knownKeys(table), field.Key) {
 				d.failUnknownKey(v, field, table)
 				continue
 			}

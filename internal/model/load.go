@@ -88,7 +88,7 @@ func (l Loader) builtinCPUs(name string) CPUSet {
 	if cpus == nil {
 		return nil
 	}
-	d := decoder{Catalog: &Catalog{}, file: file, faults: &Faults{}, keys: map[string][]string{}}
+	d := decoder{Catalog: &Catalog{}, file: file, faults: &Faults{}, shared: &decoderMemory{}}
 	return d.cpus(cpus)
 }
 
@@ -193,19 +193,19 @@ func (l Loader) Load(file, base *File) (*Catalog, *Faults) {
 	if slices.ContainsFunc(layers, hasSeveralParents) {
 		c.decodeMerging(layers, faults)
 	} else {
-		keys := map[string][]string{}
+		var shared decoderMemory
 		for _, next := range layers {
-			c.decodeLayer(next, keys, faults)
+			c.decodeLayer(next, &shared, faults)
 		}
 	}
 	c.finish(faults)
 	return c, faults
 }
 
-// decodeLayer reads one layer on top of what the catalog has. keys is the cache of decoder.knownKeys.
-func (c *Catalog) decodeLayer(l *layer, keys map[string][]string, faults *Faults) {
+// decodeLayer reads one layer on top of what the catalog has.
+func (c *Catalog) decodeLayer(l *layer, shared *decoderMemory, faults *Faults) {
 	c.Files = append(c.Files, l.file)
-	d := decoder{Catalog: c, file: l.file, faults: faults, keys: keys}
+	d := decoder{Catalog: c, file: l.file, faults: faults, shared: shared}
 	d.decode(l.doc)
 }
 

@@ -14,9 +14,12 @@ import (
 // An index finds the events of one layer. Each layer is searched on its own, so
 // that a parent that gains a name cannot take a column away from its child.
 type index struct {
-	exact     map[string]*Def   // by name, alias and spelling
-	loose     map[string][]*Def // by eventname.Key
-	encodings map[string][]*Def // by Encoding.Key
+	exact  map[string]*Def   // by name, alias and spelling
+	loose  map[string][]*Def // by eventname.Key
+	events []*Def
+
+	encodings     map[string][]*Def // by Uncore and Encoding.Key; made on first use, when all overrides are known
+	makeEncodings sync.Once
 
 	dashless     map[string][]*Def // as loose, with "_" for "-"; made on first use
 	makeDashless sync.Once
@@ -25,9 +28,9 @@ type index struct {
 func newIndex(events int) *index {
 	names := 2 * events // with the aliases
 	return &index{
-		exact:     make(map[string]*Def, names),
-		loose:     make(map[string][]*Def, names),
-		encodings: make(map[string][]*Def, events),
+		exact:  make(map[string]*Def, names),
+		loose:  make(map[string][]*Def, names),
+		events: make([]*Def, 0, events),
 	}
 }
 
@@ -42,7 +45,7 @@ func (x *index) named(name, key string) []*Def {
 	return nil
 }
 
-// indexEvent adds an event's names and encoding to the index of the layer being read.
+// indexEvent adds an event and its names to the index of the layer being read.
 func (d *decoder) indexEvent(event *Def) {
 	x := d.indexes[len(d.indexes)-1]
 	d.indexName(x, event, event.Name, event.Pos)
@@ -57,10 +60,21 @@ func (d *decoder) indexEvent(event *Def) {
 	if spellingIsName && x.exact[event.Spelling] == nil {
 		d.indexName(x, event, event.Spelling, event.Pos)
 	}
-	if len(event.Encoding) > 0 {
-		key := event.Uncore() + event.Encoding.Key()
-		x.encodings[key] = append(x.encodings[key], event)
-	}
+	x.events = append(x.events, event)
+}
+
+// encoded returns the events whose PMU and encoding have this key.
+func (x *index) encoded(key string) []*Def {
+	x.makeEncodings.Do(func() {
+		x.encodings = map[string][]*Def{}
+		for _, event := range x.events {
+			if len(event.Encoding) > 0 {
+				own := event.Uncore() + event.Encoding.Key()
+				x.encodings[own] = append(x.encodings[own], event)
+			}
+		}
+	})
+	return x.encodings[key]
 }
 
 // Uncore returns the PMU that an event names, as [eventname.Terms] gives it, or "" if that is one of a core.
@@ -71,19 +85,6 @@ func (d *Def) Uncore() string {
 	}
 	pmu, _ := eventname.Terms(eventname.Split(d.PMU + "/event=0/").Event)
 	return pmu
-}
-
-// unindexEncoding forgets the encoding of an event that an override is about to give another.
-func (d *decoder) unindexEncoding(event *Def) {
-	if len(event.Encoding) == 0 {
-		return
-	}
-	key := event.Uncore() + event.Encoding.Key()
-	for _, x := range d.indexes {
-		if events, ok := x.encodings[key]; ok {
-			x.encodings[key] = slices.DeleteFunc(events, func(other *Def) bool { return other == event })
-		}
-	}
 }
 
 // indexName adds one name of an event, unless it collides with a name of another.
@@ -225,7 +226,7 @@ func (c *Catalog) matchEncoding(kind, event string) []*Def {
 	default:
 		return nil
 	}
-	return c.searchLayers(func(x *index) []*Def { return x.encodings[key] })
+	return c.searchLayers(func(x *index) []*Def { return x.encoded(key) })
 }
 
 // matchInput finds counters and additive metrics. It ignores letter case, unless that is all that tells two apart.

@@ -110,18 +110,11 @@ func (m *merger) uniteTwins() {
 	for _, x := range m.indexes {
 		t.redirect(x.exact)
 		t.redirectLists(x.loose)
-		t.redirectLists(x.encodings)
-		x.dropStaleEncodings()
+		for i, event := range x.events {
+			x.events[i] = t.survivor(event)
+		}
 	}
 	m.checkTwins(inUse)
-}
-
-// dropStaleEncodings forgets an encoding that one parent gave an event, if the child settled on another.
-func (x *index) dropStaleEncodings() {
-	for key, events := range x.encodings {
-		isStale := func(event *Def) bool { return event.Uncore()+event.Encoding.Key() != key }
-		x.encodings[key] = slices.DeleteFunc(events, isStale)
-	}
 }
 
 // allFormulas returns the formulas of the definitions, their errata and the invariants.

@@ -74,7 +74,11 @@ func (d *decoder) words(v *tomldoc.Value) []*tomldoc.Value {
 	if !d.is(v, tomldoc.Array) {
 		return nil
 	}
-	words := make([]*tomldoc.Value, 0, len(v.Items))
+	isOther := func(item *tomldoc.Value) bool { return item.Kind != tomldoc.String }
+	if !slices.ContainsFunc(v.Items, isOther) {
+		return v.Items
+	}
+	var words []*tomldoc.Value
 	for _, item := range v.Items {
 		if d.is(item, tomldoc.String) {
 			words = append(words, item)
@@ -191,7 +195,7 @@ func (d *decoder) formula(v *tomldoc.Value, owner *Def) *Formula {
 	if !d.is(v, tomldoc.String) {
 		return f
 	}
-	root, fault := syntax.Parse(v.Text)
+	root, fault := d.parseFormula(v.Text)
 	if fault != nil {
 		d.faults.noteCause(fault)
 		d.fail(f.At(fault.Pos).Offset, CodeSyntax, "%s", fault.Message)
@@ -203,6 +207,13 @@ func (d *decoder) formula(v *tomldoc.Value, owner *Def) *Formula {
 		f.resolve(d.what, d.faults, d.NearestName, lookup)
 	})
 	return f
+}
+
+func (d *decoder) parseFormula(text string) (*syntax.Node, *syntax.Error) {
+	if d.file.Builtin {
+		return d.shared.builtinParser.Parse(text), nil
+	}
+	return syntax.Parse(text)
 }
 
 // lookupFor is Lookup, except that in its own binding a counter's name means the event of that name.

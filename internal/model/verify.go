@@ -19,20 +19,29 @@ func (c *Catalog) finish(faults *Faults) {
 	c.keepColumnsForUser()
 	c.resolveUnits(faults)
 	c.expandUnits()
-	for _, invariant := range c.Invariants {
-		what := "invariant " + invariant.Name
-		invariant.Left.checkType(syntax.Numeric, what, faults)
-		invariant.Right.checkType(syntax.Numeric, what, faults)
+	isUsersFile := func(file *File) bool { return !file.Builtin }
+	needsChecks := slices.ContainsFunc(c.Files, isUsersFile) // tests have checked the built-ins
+	if needsChecks {
+		c.checkInvariants(faults)
+		checkParents(c.Defs, faults)
 	}
-	checkParents(c.Defs, faults)
-	// In Verify's order, Unbound is already set on all that a definition uses.
-	ordered := Verify(c.Defs, faults)
+	// In this order, Unbound is already set on all that a definition uses.
+	v := verifier{faults: faults, checksTypes: needsChecks}
+	ordered := v.visitAll(c.Defs)
 	for _, def := range ordered {
 		def.Unbound = def.Kind.hasFormulas() && !slices.ContainsFunc(def.Alternatives, Alternative.isComputable)
 	}
 	c.checkShadowedEvents(faults)
 	c.findLevels(ordered)
 	c.findAggregates()
+}
+
+func (c *Catalog) checkInvariants(faults *Faults) {
+	for _, invariant := range c.Invariants {
+		what := "invariant " + invariant.Name
+		invariant.Left.checkType(syntax.Numeric, what, faults)
+		invariant.Right.checkType(syntax.Numeric, what, faults)
+	}
 }
 
 // isComputable reports whether the formula would have a value if every event were counted.
@@ -89,7 +98,13 @@ func (f *Formula) typeOfName(n *syntax.Node) syntax.Type {
 // them with each one after those that it uses. A definition that they use but
 // that is not among them is taken to be verified already.
 func Verify(defs []*Def, faults *Faults) []*Def {
-	v := verifier{faults: faults, progress: make(map[*Def]progress, len(defs))}
+	v := verifier{faults: faults, checksTypes: true}
+	return v.visitAll(defs)
+}
+
+func (v *verifier) visitAll(defs []*Def) []*Def {
+	v.progress = make(map[*Def]progress, len(defs))
+	v.ordered = make([]*Def, 0, len(defs))
 	for _, def := range defs {
 		v.progress[def] = progress{stage: waiting}
 	}
@@ -103,10 +118,11 @@ func Verify(defs []*Def, faults *Faults) []*Def {
 
 // A verifier walks the definitions depth first. To meet one that is on its own path is to find a cycle.
 type verifier struct {
-	faults   *Faults
-	progress map[*Def]progress
-	path     []*Def // the definitions being visited, each of which uses the next
-	ordered  []*Def
+	faults      *Faults
+	checksTypes bool
+	progress    map[*Def]progress
+	path        []*Def // the definitions being visited, each of which uses the next
+	ordered     []*Def
 }
 
 // progress says how far a verifier is with one definition.
@@ -127,10 +143,12 @@ func (v *verifier) visit(def *Def) {
 	v.progress[def] = progress{stage: onPath, pathIndex: int32(len(v.path))}
 	v.path = append(v.path, def)
 	for _, alternative := range def.Alternatives {
-		alternative.Formula.checkType(syntax.Numeric, def.Label(), v.faults)
+		if v.checksTypes {
+			alternative.Formula.checkType(syntax.Numeric, def.Label(), v.faults)
+		}
 		v.visitUses(def, alternative.Formula)
 	}
-	if def.Threshold != nil {
+	if v.checksTypes && def.Threshold != nil {
 		def.Threshold.checkType(syntax.Boolean, def.Label()+": threshold", v.faults)
 	}
 	v.path = v.path[:len(v.path)-1]

@@ -7,6 +7,7 @@ import (
 
 func isDigit(c byte) bool    { return c >= '0' && c <= '9' }
 func isLetter(c byte) bool   { return c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c == '_' }
+func isSpace(c byte) bool    { return c == ' ' || c == '\t' || c == '\r' || c == '\n' }
 func isNamePart(c byte) bool { return isLetter(c) || isDigit(c) }
 
 // plainNameEnd returns the offset after the name without backquotes that starts at text[at].

@@ -21,19 +21,12 @@ var binaryOps = map[string]Op{
 
 // Parse returns the tree of a formula, or its first fault.
 func Parse(text string) (*Node, *Error) {
-	// Most bindings are one short name, and starting the parser for each would slow every load.
-	const shortName = 256
-	if len(text) < shortName {
-		if name, ok := loneName(text); ok {
-			return &Node{Op: Name, Name: name}, nil
-		}
-	}
 	if len(text) > MaxLength {
 		return nil, limitError("formula is longer than the limit of %d KiB; split it into hidden metrics",
 			MaxLength>>10)
 	}
-	s, fault := scan(text)
-	if fault != nil {
+	var s scanner
+	if fault := s.scan(text); fault != nil {
 		return nil, fault
 	}
 	if s.skipSpace(0) == len(text) {
@@ -44,21 +37,6 @@ func Parse(text string) (*Node, *Error) {
 		return nil, s.explain(err)
 	}
 	return s.lower(tree.Node)
-}
-
-// loneName returns the name that a formula is, if it is plain, or is in backquotes and has only "-" and "/" besides.
-func loneName(text string) (string, bool) {
-	inner, opens := strings.CutPrefix(text, "`")
-	name, closes := strings.CutSuffix(inner, "`")
-	if !opens || !closes {
-		return text, IsPlainName(text)
-	}
-	for _, c := range []byte(name) {
-		if !isNamePart(c) && c != '-' && c != '/' {
-			return "", false
-		}
-	}
-	return name, name != ""
 }
 
 // explain rewords an error of the parser, whose own message quotes the masked text.
@@ -130,8 +108,8 @@ func (s *scanner) lower(node ast.Node) (*Node, *Error) {
 	pos := node.Location().From
 	switch n := node.(type) {
 	case *ast.IdentifierNode:
-		if leaf, ok := s.leafAt(pos); ok {
-			return leaf, nil
+		if node, ok := s.leafAt(pos); ok {
+			return node, nil
 		}
 	case *ast.UnaryNode:
 		switch n.Operator {
@@ -166,11 +144,11 @@ func (s *scanner) lower(node ast.Node) (*Node, *Error) {
 
 // leafAt returns the name or number that was masked at a byte offset.
 func (s *scanner) leafAt(pos int) (*Node, bool) {
-	i, found := slices.BinarySearchFunc(s.leaves, pos, func(leaf *Node, pos int) int { return leaf.Pos - pos })
+	i, found := slices.BinarySearchFunc(s.leaves, pos, func(l leaf, pos int) int { return l.node.Pos - pos })
 	if !found {
 		return nil, false
 	}
-	return s.leaves[i], true
+	return s.leaves[i].node, true
 }
 
 func (s *scanner) call(n *ast.CallNode) (*Node, *Error) {

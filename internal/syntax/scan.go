@@ -38,16 +38,27 @@ const (
 // token takes the offset of its start, and returns the offset after its end.
 type scanner struct {
 	text   string
-	masked []byte  // text, with underscores in place of each leaf
-	leaves []*Node // the names, numbers, truth values and weighted names, in source order
+	masked []byte // text, with underscores in place of each leaf
+	leaves []leaf // in source order
+	pool   pool
 
 	inProduct    bool // the next operand would be a factor or a divisor
 	afterOperand bool // the last token was a leaf or ")", so an operator must follow
 }
 
-func scan(text string) (*scanner, *Error) {
-	const usualLeaves = 8
-	s := &scanner{text: text, masked: []byte(text), leaves: make([]*Node, 0, usualLeaves)}
+// A leaf is a name, a number, a truth value or a weighted name.
+type leaf struct {
+	node   *Node
+	length int // of its text
+}
+
+// scan reads a formula. It reuses the memory of the formula before, apart from its nodes.
+func (s *scanner) scan(text string) *Error {
+	s.text = text
+	s.masked = append(s.masked[:0], text...)
+	s.leaves = s.leaves[:0]
+	s.inProduct = false
+	s.afterOperand = false
 	for at := s.skipSpace(0); at < len(text); at = s.skipSpace(at) {
 		var err *Error
 		switch {
@@ -59,10 +70,10 @@ func scan(text string) (*scanner, *Error) {
 			at, err = s.operator(at)
 		}
 		if err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return s, nil
+	return nil
 }
 
 // isOneOf reports whether the text has a byte at the offset, and that byte is in set.
@@ -78,7 +89,12 @@ func (s *scanner) skip(at int, set string) int {
 	return at
 }
 
-func (s *scanner) skipSpace(at int) int { return s.skip(at, whiteSpace) }
+func (s *scanner) skipSpace(at int) int {
+	for at < len(s.text) && isSpace(s.text[at]) {
+		at++
+	}
+	return at
+}
 
 func (s *scanner) startsNumber(at int) bool {
 	return isDigit(s.text[at]) || s.text[at] == '.' && s.isOneOf(at+1, decimalDigits)
@@ -92,12 +108,12 @@ func (s *scanner) startsName(at int) bool {
 	return at < len(s.text) && (isLetter(s.text[at]) || s.text[at] == '`')
 }
 
-// leaf records n, and masks its text up to end.
-func (s *scanner) leaf(n *Node, end int) (int, *Error) {
+// addLeaf records n, and masks its text up to end.
+func (s *scanner) addLeaf(n *Node, end int) (int, *Error) {
 	if s.afterOperand {
 		return 0, errorAt(n.Pos, "missing operator before %q", s.text[n.Pos:end])
 	}
-	s.leaves = append(s.leaves, n)
+	s.leaves = append(s.leaves, leaf{node: n, length: end - n.Pos})
 	for i := n.Pos; i < end; i++ {
 		s.masked[i] = '_'
 	}
@@ -118,11 +134,11 @@ func (s *scanner) number(start int) (int, *Error) {
 	if err != nil {
 		return 0, errorAt(start, "number %.40q is malformed or too large", literal)
 	}
-	number := &Node{Op: Number, Pos: start, Value: value}
+	number := s.pool.node(Node{Op: Number, Pos: start, Value: value})
 
 	nameStart := s.skipSpace(end)
 	if !s.startsName(nameStart) {
-		return s.leaf(number, end)
+		return s.addLeaf(number, end)
 	}
 	name, nameEnd, fault := s.name(nameStart)
 	if fault != nil {
@@ -132,15 +148,15 @@ func (s *scanner) number(start int) (int, *Error) {
 		if nameStart == end {
 			return 0, errorAt(nameStart, "missing space before %q", name)
 		}
-		return s.leaf(number, end)
+		return s.addLeaf(number, end)
 	}
 	// Readers would disagree on whether a / 10 b divides or multiplies by b.
 	if s.inProduct || s.isOneOf(s.skipSpace(nameEnd), "*/(") {
 		return 0, errorAt(start, "a number can multiply a name without * only in a term of a sum; write %s * %s",
 			literal, Quote(name))
 	}
-	weighted := &Node{Op: Name, Pos: nameStart, Name: name}
-	return s.leaf(&Node{Op: Weight, Pos: start, Args: []*Node{number, weighted}}, nameEnd)
+	weighted := s.pool.node(Node{Op: Name, Pos: nameStart, Name: name})
+	return s.addLeaf(s.pool.operation(Weight, start, number, weighted), nameEnd)
 }
 
 func (s *scanner) numberEnd(start int) int {
@@ -195,12 +211,12 @@ func (s *scanner) word(start int) (int, *Error) {
 		case "if", "else":
 			return 0, errorAt(start, "write a condition as c ? a : b, not a if c else b")
 		case "true":
-			return s.leaf(&Node{Op: Bool, Pos: start, Value: 1}, end)
+			return s.addLeaf(&Node{Op: Bool, Pos: start, Value: 1}, end)
 		case "false":
-			return s.leaf(&Node{Op: Bool, Pos: start}, end)
+			return s.addLeaf(&Node{Op: Bool, Pos: start}, end)
 		}
 	}
-	return s.leaf(&Node{Op: Name, Pos: start, Name: name}, end)
+	return s.addLeaf(s.pool.node(Node{Op: Name, Pos: start, Name: name}), end)
 }
 
 // operator reads an operator or a punctuation mark, and refuses those that the language does not have.
@@ -215,7 +231,7 @@ func (s *scanner) operator(at int) (int, *Error) {
 		rest = "?:" // expr-lang would accept it with spaces inside, too
 	}
 	for _, foreign := range foreignOperators {
-		if strings.HasPrefix(rest, foreign.text) {
+		if rest[0] == foreign.text[0] && strings.HasPrefix(rest, foreign.text) {
 			return 0, errorAt(at, "%q is not part of the language: %s", foreign.text, foreign.hint)
 		}
 	}

@@ -4,7 +4,8 @@
 // reads those itself, and masks each with underscores of the same length. That
 // keeps positions exact, and keeps expr-lang's keywords, comments and integer
 // limits out of our language. Its tree is then lowered (converted) to ours, and
-// any construct that we do not list is an error.
+// any construct that we do not list is an error. The formulas of the built-in catalogs
+// need no checks, and go through the faster [TrustedParser].
 package syntax
 
 import (

@@ -84,12 +84,10 @@ func (v *Value) entry(key string, pos int, from *slab) *Value {
 	if found != nil {
 		return found
 	}
-	item := from.value()
-	*item = Value{Key: key, KeyPos: pos, Pos: pos}
-	if v.Items == nil {
-		v.Items = from.items()
-	}
-	v.Items = append(v.Items, item)
+	item := v.addItem(from)
+	item.Key = key
+	item.KeyPos = pos
+	item.Pos = pos
 	if v.byKey != nil {
 		v.byKey[key] = item
 	} else if len(v.Items) > largestUnindexed {
@@ -98,6 +96,16 @@ func (v *Value) entry(key string, pos int, from *slab) *Value {
 			v.byKey[each.Key] = each
 		}
 	}
+	return item
+}
+
+// addItem appends an empty value to a table or an array.
+func (v *Value) addItem(from *slab) *Value {
+	if v.Items == nil {
+		v.Items = from.items()
+	}
+	item := from.value()
+	v.Items = append(v.Items, item)
 	return item
 }
 

@@ -49,7 +49,8 @@ func (s *scanner) skip() {
 		case ' ', '\t', '\r', '\n':
 			s.at++
 		case '#':
-			s.at = lineEnd.next(s.text, s.at)
+			comment, _, _ := strings.Cut(s.text[s.at:], "\n")
+			s.at += len(comment)
 		default:
 			return
 		}
@@ -68,7 +69,6 @@ func stopAt(bytes string) *stops {
 }
 
 var (
-	lineEnd = stopAt("\n")
 	keyEnd  = stopAt(" \t\r\n.=[]{},#\"'")
 	wordEnd = stopAt(",[]{}#\n\"'")
 )
@@ -153,9 +153,7 @@ func (s *scanner) key(table *Value, path pathSize) (*Value, pathSize) {
 // keyPart reads a bare or a quoted key, up to the next dot.
 func (s *scanner) keyPart() string {
 	if isQuote(s.peek()) {
-		var name strings.Builder
-		s.at, s.failed = walkString(s.text, s.at, func(piece string, _ int) { name.WriteString(piece) })
-		return name.String()
+		return s.quoted()
 	}
 	start := s.at
 	s.at = keyEnd.next(s.text, s.at)
@@ -163,6 +161,17 @@ func (s *scanner) keyPart() string {
 		s.failed = true
 	}
 	return s.text[start:s.at]
+}
+
+// quoted reads and decodes a string.
+func (s *scanner) quoted() string {
+	if plain, ok := plainString(s.text[s.at:]); ok {
+		s.at += len(plain) + len(`""`)
+		return plain
+	}
+	var decoded strings.Builder
+	s.at, s.failed = walkString(s.text, s.at, func(piece string, _ int) { decoded.WriteString(piece) })
+	return decoded.String()
 }
 
 // pair reads key = value into table.
@@ -178,18 +187,17 @@ func (s *scanner) value(v *Value, path pathSize) {
 	switch {
 	case s.failed:
 	case isQuote(s.peek()):
-		s.at, s.failed = walkString(s.text, s.at, func(piece string, _ int) {
-			if s.trusted {
-				v.Kind = String
-				v.Text += piece
-			}
-		})
+		text := s.quoted()
+		if s.trusted {
+			v.Kind = String
+			v.Text = text
+		}
 	case s.accept('['):
 		v.Kind = Array
 		path = s.descend(path, 0, v.Pos)
 		s.list(']', func() {
-			element := &Value{KeyPos: s.at}
-			v.Items = append(v.Items, element)
+			element := v.addItem(&s.slab)
+			element.KeyPos = s.at
 			s.value(element, path)
 		})
 	case s.accept('{'):

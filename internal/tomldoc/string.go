@@ -42,6 +42,20 @@ func (style *stringStyle) closes(rest string) bool {
 	return !style.multiline || !strings.HasPrefix(rest[1:], style.quote)
 }
 
+// plainString returns the string that text starts with, if it is of the usual kind that needs no
+// decoding: between double quotes, on one line, not empty and without an escape.
+func plainString(text string) (string, bool) {
+	if text[0] != '"' {
+		return "", false
+	}
+	length := strings.IndexByte(text[1:], '"')
+	if length <= 0 {
+		return "", false
+	}
+	plain := text[1 : 1+length]
+	return plain, strings.IndexByte(plain, '\\') < 0 && strings.IndexByte(plain, '\n') < 0
+}
+
 // walkString decodes the string whose opening quote is at text[at]. It calls
 // piece with each run of decoded bytes, and the offset that the run came from.
 // It fails if the string is never closed.
