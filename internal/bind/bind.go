@@ -114,7 +114,7 @@ type Binder struct {
 
 // New returns a Binder with room for about this many metrics. params holds the values that the caller has set.
 func New(columns *Columns, params map[*model.Def]float64, metrics int) *Binder {
-	const nodesPerMetric, defsPerMetric = 5, 3 // estimates, which only save growing
+	const nodesPerMetric, defsPerMetric = 4, 2 // estimates, which only save growing
 	return &Binder{
 		Graph:    graph.New(nodesPerMetric * metrics),
 		Divisors: make(map[graph.ID]Operand, metrics),
@@ -122,6 +122,8 @@ func New(columns *Columns, params map[*model.Def]float64, metrics int) *Binder {
 		params:   params,
 		byDef:    make(map[*model.Def]*Binding, defsPerMetric*metrics),
 		noteIDs:  map[note.Note]int{},
+		steps:    make([]step, 0, nodesPerMetric*metrics),
+		Absences: make([]Set, 0, defsPerMetric*metrics),
 	}
 }
 

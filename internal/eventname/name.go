@@ -240,7 +240,23 @@ func (n Name) Key() string {
 }
 
 // Key is Split(name).Key().
-func Key(name string) string { return Split(name).Key() }
+func Key(name string) string {
+	if isBare(name) { // as most of a catalog's are
+		return strings.ToLower(name)
+	}
+	return Split(name).Key()
+}
+
+// isBare reports whether a name has only letters, digits, "_", "." and "-", and so has no parts to split off.
+func isBare(name string) bool {
+	for _, c := range []byte(name) {
+		isAlphanumeric := c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9'
+		if !isAlphanumeric && c != '_' && c != '.' && c != '-' {
+			return false
+		}
+	}
+	return true
+}
 
 // LikwidBox returns the uncore unit of a LIKWID counter, such as MBOX1 for MBOX1C0, or "".
 func LikwidBox(counter string) string {

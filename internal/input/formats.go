@@ -40,6 +40,7 @@ var formats = []entry{
 	{name: format.PAPI, judge: papi.Judge, listed: 6},
 	{name: format.LIKWID, judge: likwid.Judge, listed: 4},
 	{name: format.VTune, judge: vtune.Judge, listed: 5},
+	{name: format.Perf, judge: perf.JudgeSigned},
 	{name: format.CSV, judge: csv.Judge, listed: 1},
 	{name: format.Perf, judge: perf.Judge, listed: 2},
 	{name: format.Pfmon, judge: perf.JudgePfmon, listed: 7},

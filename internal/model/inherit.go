@@ -66,6 +66,9 @@ func (c *Catalog) decodeMerging(layers []*layer, faults *Faults) {
 		twins:   twins{replaced: map[*Def]replacement{}},
 	}
 	for _, child := range layers {
+		if child.file.Builtin {
+			child.doc = tomldoc.ParseTrusted(child.file.Text)
+		}
 		m.child = child
 		m.decodeChild()
 	}

@@ -20,7 +20,7 @@ const (
 // A layer is one parsed file of a catalog.
 type layer struct {
 	file      *File
-	doc       *tomldoc.Value
+	doc       *tomldoc.Value // of a built-in, only its top until the layer is decoded
 	parents   []*layer
 	bit       uint64 // that stands for this layer in ancestors
 	ancestors uint64

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -82,14 +81,19 @@ func (l Loader) builtinCPUs(name string) CPUSet {
 	defer func() { _ = source.Close() }() // it was only read
 	text := make([]byte, longestTop)
 	n, _ := io.ReadFull(source, text) // a file may be shorter
-	top, _, _ := bytes.Cut(text[:n], []byte("\n["))
-	file := newFile(name+".toml", string(top))
-	cpus := tomldoc.ParseTrusted(file.Text).Get("cpus")
+	file := newFile(name+".toml", string(text[:n]))
+	cpus := parseTop(file.Text).Get("cpus")
 	if cpus == nil {
 		return nil
 	}
 	d := decoder{Catalog: &Catalog{}, file: file, faults: &Faults{}, shared: &decoderMemory{}}
 	return d.cpus(cpus)
+}
+
+// parseTop parses what a built-in says before its first table.
+func parseTop(text string) *tomldoc.Value {
+	top, _, _ := strings.Cut(text, "\n[")
+	return tomldoc.ParseTrusted(top)
 }
 
 func (l Loader) open(name string) (io.ReadCloser, error) {
@@ -177,15 +181,15 @@ func (l Loader) Load(file, base *File) (*Catalog, *Faults) {
 	if layers == nil {
 		return nil, faults
 	}
-	var events, others int // about how many there will be, which saves growing
+	const bytesPerName = 400 // an estimate, which only saves growing
+	size := 0
 	for _, each := range layers {
-		events += countTables(each.doc, "event")
-		others += countTables(each.doc, "counter") + countTables(each.doc, "metric")
+		size += len(each.file.Text)
 	}
 	c := &Catalog{
 		builtins: l.Builtins,
-		names:    make(map[string]*Def, others),
-		events:   make(map[string]*Def, events),
+		names:    make(map[string]*Def, size/bytesPerName),
+		events:   map[string]*Def{},
 		errata:   map[string]*Erratum{},
 		groups:   map[string]*Group{},
 		unitDefs: map[string]*unitDef{},
@@ -193,13 +197,22 @@ func (l Loader) Load(file, base *File) (*Catalog, *Faults) {
 	if slices.ContainsFunc(layers, hasSeveralParents) {
 		c.decodeMerging(layers, faults)
 	} else {
-		var shared decoderMemory
-		for _, next := range layers {
-			c.decodeLayer(next, &shared, faults)
-		}
+		c.decodeChain(layers, faults)
 	}
 	c.finish(faults)
 	return c, faults
+}
+
+// decodeChain reads layers of which each extends the one before.
+func (c *Catalog) decodeChain(layers []*layer, faults *Faults) {
+	var shared decoderMemory
+	var builtinParser tomldoc.TrustedParser // no document is needed after its layer has been read
+	for _, next := range layers {
+		if next.file.Builtin {
+			next.doc = builtinParser.Parse(next.file.Text)
+		}
+		c.decodeLayer(next, &shared, faults)
+	}
 }
 
 // decodeLayer reads one layer on top of what the catalog has.
@@ -210,9 +223,10 @@ func (c *Catalog) decodeLayer(l *layer, shared *decoderMemory, faults *Faults) {
 }
 
 // parse reads the TOML of a file and checks its format. It returns nil if the file cannot be used at all.
+// Of a built-in it reads only the top, which names the parents. The rest is parsed when it is decoded.
 func parse(file *File, faults *Faults) *tomldoc.Value {
 	if file.Builtin {
-		return tomldoc.ParseTrusted(file.Text)
+		return parseTop(file.Text)
 	}
 	if strings.HasPrefix(file.Text, "\xff\xfe") || strings.HasPrefix(file.Text, "\xfe\xff") {
 		faults.Add(file.at(0), CodeSyntax, "the file is UTF-16; TOML must be saved as UTF-8")

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"example.com/metricc.git/catalog"
+	"example.com/metricc.git/internal/bind"
+	"example.com/metricc.git/internal/model"
 	"example.com/metricc.git/internal/phrase"
 )
 
@@ -54,13 +56,17 @@ func (s *Selection) missing(metric catalog.Metric) string {
 // offer returns the end of a sentence that names a param whose other value would give some of the
 // metrics, or "". It tries only the params that are true or false, and that nothing has set.
 func (s *Selection) offer(metrics ...catalog.Metric) string {
+	candidates := s.withinReach(metrics)
+	if len(candidates) == 0 {
+		return ""
+	}
 	for _, param := range s.Catalog.Params() {
 		_, isSet := s.opts.Params[param.Name]
 		if isSet || !param.Boolean || !param.HasValue {
 			continue
 		}
 		other := 1 - param.Value
-		gained := s.countGiven(metrics, param.Name, other)
+		gained := s.countGiven(candidates, param.Name, other)
 		if gained == 0 {
 			continue
 		}
@@ -71,6 +77,28 @@ func (s *Selection) offer(metrics ...catalog.Metric) string {
 		return fmt.Sprintf("; if it holds for these counts, -p %s=%t gives %s", param.Name, other == 1, what)
 	}
 	return ""
+}
+
+// withinReach returns the metrics that some values of the params might give. That is much quicker to find out
+// than to compile them, and on most inputs it leaves none.
+func (s *Selection) withinReach(metrics []catalog.Metric) []catalog.Metric {
+	definitions := model.Of(s.Catalog)
+	var prospects []*bind.Prospect
+	for _, events := range s.Lists {
+		columns, err := bind.Match(definitions, events)
+		if err == nil { // as it was when they were compiled
+			prospects = append(prospects, bind.NewProspect(columns))
+		}
+	}
+	var reachable []catalog.Metric
+	for _, metric := range metrics {
+		def := definitions.Lookup(metric.Name) // nil for one of the user's formulas
+		includes := func(p *bind.Prospect) bool { return p.Includes(def) }
+		if def == nil || slices.ContainsFunc(prospects, includes) {
+			reachable = append(reachable, metric)
+		}
+	}
+	return reachable
 }
 
 // countGiven counts the metrics that one of the lists of events gives if a param has this value.

@@ -230,7 +230,8 @@ func (s *scanner) operator(at int) (int, *Error) {
 	if rest[0] == '?' && s.isOneOf(s.skipSpace(at+1), ":") {
 		rest = "?:" // expr-lang would accept it with spaces inside, too
 	}
-	for _, foreign := range foreignOperators {
+	for i := range foreignOperators {
+		foreign := &foreignOperators[i]
 		if rest[0] == foreign.text[0] && strings.HasPrefix(rest, foreign.text) {
 			return 0, errorAt(at, "%q is not part of the language: %s", foreign.text, foreign.hint)
 		}

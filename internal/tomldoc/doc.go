@@ -109,39 +109,9 @@ func (v *Value) addItem(from *slab) *Value {
 	return item
 }
 
-// A slab hands out memory from larger blocks, since allocating each value apart slows the start of the command.
-type slab struct {
-	values   []Value
-	pointers []*Value
-}
-
-const (
-	slabSize   = 128 // values, or lists of entries, in one block
-	usualItems = 4   // the entries that a table has room for at first
-)
-
-func (s *slab) value() *Value {
-	if len(s.values) == 0 {
-		s.values = make([]Value, slabSize)
-	}
-	value := &s.values[0]
-	s.values = s.values[1:]
-	return value
-}
-
-// items returns an empty list with room for a few entries.
-func (s *slab) items() []*Value {
-	if len(s.pointers) == 0 {
-		s.pointers = make([]*Value, slabSize*usualItems)
-	}
-	items := s.pointers[:0:usualItems]
-	s.pointers = s.pointers[usualItems:]
-	return items
-}
-
 // Parse decodes a document, which must not start with a byte order mark.
 func Parse(text string) (*Value, *Error) {
-	s := scanner{text: text}
+	s := scanner{text: text, slab: &slab{}}
 	root := s.document()
 	if s.limit != nil {
 		return nil, s.limit

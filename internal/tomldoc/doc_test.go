@@ -18,13 +18,14 @@ func TestParseTrustedAgreesOnTheBuiltins(t *testing.T) {
 	if len(paths) == 0 {
 		t.Fatal("found no built-in")
 	}
+	var trusted TrustedParser
 	for _, path := range paths {
 		text := string(testenv.Must(os.ReadFile(path))(t))
 		want, fault := Parse(text)
 		if fault != nil {
 			t.Fatalf("%s: %s", path, fault.Message)
 		}
-		diff := cmp.Diff(want, ParseTrusted(text), cmpopts.IgnoreUnexported(Value{}))
+		diff := cmp.Diff(want, trusted.Parse(text), cmpopts.IgnoreUnexported(Value{}))
 		if diff != "" {
 			t.Errorf("%s: %s", path, diff)
 		}

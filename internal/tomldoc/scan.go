@@ -18,7 +18,7 @@ type scanner struct {
 	failed  bool
 	limit   *Error // set if it failed at a limit
 	trusted bool   // it decodes the values too
-	slab    slab
+	slab    *slab
 }
 
 // A pathSize measures the keys that lead to a value, for the limits.
@@ -141,7 +141,7 @@ func (s *scanner) key(table *Value, path pathSize) (*Value, pathSize) {
 		if table.Kind == Array && len(table.Items) > 0 {
 			table = table.Items[len(table.Items)-1]
 		}
-		table = table.entry(name, start, &s.slab)
+		table = table.entry(name, start, s.slab)
 		path = s.descend(path, len(name), start)
 		s.skip()
 		if !s.accept('.') {
@@ -196,7 +196,7 @@ func (s *scanner) value(v *Value, path pathSize) {
 		v.Kind = Array
 		path = s.descend(path, 0, v.Pos)
 		s.list(']', func() {
-			element := v.addItem(&s.slab)
+			element := v.addItem(s.slab)
 			element.KeyPos = s.at
 			s.value(element, path)
 		})

@@ -10,7 +10,17 @@ import (
 // to start. Use it only for a document, such as a built-in catalog, on which a
 // test shows that it agrees with Parse.
 func ParseTrusted(text string) *Value {
-	s := scanner{text: text, trusted: true}
+	var parser TrustedParser
+	return parser.Parse(text)
+}
+
+// A TrustedParser is [ParseTrusted] for one document after another, all in the same memory. The zero value works.
+type TrustedParser struct{ slab slab }
+
+// Parse decodes a document. The values of the one before become invalid, but not their strings.
+func (p *TrustedParser) Parse(text string) *Value {
+	p.slab.reuse()
+	s := scanner{text: text, trusted: true, slab: &p.slab}
 	return s.document()
 }
 

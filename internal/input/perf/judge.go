@@ -36,6 +36,15 @@ func Judge(head format.Head, ctx *record.Context) format.Match {
 	return match
 }
 
+// JudgeSigned is [Judge] for output that has perf's own heading. It is quick to say
+// no, so it can be asked before the judges that are slow to.
+func JudgeSigned(head format.Head, ctx *record.Context) format.Match {
+	if !hasSignature(head.Text) {
+		return format.Match{}
+	}
+	return Judge(head, ctx)
+}
+
 // JudgePfmon matches only if the user chose pfmon. Otherwise [Judge] tells the two tools apart.
 func JudgePfmon(head format.Head, ctx *record.Context) format.Match {
 	if !head.Chosen {
