@@ -66,6 +66,7 @@ func newSelection(cat *catalog.Catalog, r *Request, expanded *catalog.Options, l
 			s.named[metric.Name] = true
 		}
 	}
+	s.Lacking = make([]catalog.Metric, 0, len(candidates))
 	for _, metric := range candidates {
 		if metric.Missing == nil || s.named[metric.Name] {
 			s.show(metric)

@@ -56,11 +56,12 @@ func LineTooLong(line int) error {
 
 // fill reads once. With a wait above 0, it gives up after that long and returns false.
 func (r *Reader) fill(wait time.Duration) bool {
+	mayGiveUp := wait > 0 && r.Reopen == nil // a file never pauses
 	if r.pending == nil {
-		r.startRead(wait > 0)
+		r.startRead(mayGiveUp)
 	}
 	var timeout <-chan time.Time
-	if wait > 0 {
+	if mayGiveUp {
 		timeout = time.After(wait)
 	}
 	select {
