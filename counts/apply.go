@@ -52,14 +52,13 @@ func (a *arena) convertNotes(notes []note.OnColumn) []catalog.ColumnNote {
 // apply appends the samples of one record, one for each part of the plan.
 func (p *plan) apply(samples []Sample, r *record.Record, a *arena) []Sample {
 	for _, part := range p.parts {
-		samples = append(samples, Sample{
-			Labels:   r.Labels,
-			Events:   part.events,
-			Runs:     r.Runs,
-			nestedBy: r.NestedBy,
-			inOrder:  r.Period > 0,
-		})
+		samples = append(samples, Sample{}) // filling it in place spares a copy
 		s := &samples[len(samples)-1]
+		s.Labels = r.Labels
+		s.Events = part.events
+		s.Runs = r.Runs
+		s.nestedBy = r.NestedBy
+		s.inOrder = r.Period > 0
 		if len(part.labels) > 0 {
 			s.Labels = a.joinLabels(r.Labels, part.labels)
 		}

@@ -114,7 +114,7 @@ func (g *group) add(s *Sample, sc *schema, id uint64) {
 	// Each round adds a run of plain counts, and then the one that ended the run.
 	for i := 0; i < len(s.Counts); {
 		if sc.direct {
-			i += addPlainCounts(g.sums[i:], s.Counts[i:])
+			i += number.AddExactly(g.sums[i:], s.Counts[i:])
 		}
 		if i < len(s.Counts) {
 			g.addCount(sc.columns[i], s.Counts[i], only)
@@ -143,22 +143,6 @@ func (g *group) add(s *Sample, sc *schema, id uint64) {
 	if s.Runs > 0 {
 		g.ensureRare().addRuns(s.Runs)
 	}
-}
-
-// addPlainCounts is the fast path. It adds counts until one is absent, negative
-// or would be rounded, and returns how many it added.
-func addPlainCounts(sums, counts []float64) int {
-	sums = sums[:len(counts)]
-	for i, v := range counts {
-		before := sums[i]
-		sum := before + v
-		// Taking the larger term from the sum is exact, so one of these shows any rounding.
-		if sum-before != v || sum-v != before || v < 0 {
-			return i
-		}
-		sums[i] = sum
-	}
-	return len(counts)
 }
 
 func (g *group) addCount(column int, count float64, sample sampleSet) {

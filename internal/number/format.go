@@ -8,132 +8,146 @@ import (
 	"strconv"
 )
 
+// This file is tuned code, since writing floats is most of the work on a big file. The usual
+// ones take one exact multiplication, and no branch that depends on their digits.
+
+// The parts of a float64, whose size is mantissa / 2^halvings.
+const (
+	fractionBits = 52
+	hiddenBit    = 1 << fractionBits // leads the mantissa, and is not stored
+	exponentMask = 0x7ff
+	exponentBias = 1075 // halvings is this minus the stored exponent
+
+	// mostHalvings limits the fast path, which so covers the sizes from 2^-19 up to 2^52.
+	mostHalvings = 71
+)
+
+// halvings * log10Of2 >> log10Of2Bits is the decimal logarithm of 2^halvings, rounded down.
+const (
+	log10Of2     = 315653
+	log10Of2Bits = 20
+)
+
+// A number is first spelled as 8 zeros, 16 digits and a last digit. These are positions in that text.
+const (
+	firstDigitAt = 8
+	middleAt     = 16
+	lastDigitAt  = 24
+)
+
+// powersOfFive has a length that lets a mask replace the bounds check.
+var powersOfFive = [32]uint64{
+	1, 5, 25, 125, 625, 3125, 15625, 78125, 390625, 1953125, 9765625, 48828125, 244140625, 1220703125,
+	6103515625, 30517578125, 152587890625, 762939453125, 3814697265625, 19073486328125, 95367431640625,
+	476837158203125,
+}
+
 // Append appends the shortest decimal that reads back as v, which must be
 // finite. As in JSON, it has an exponent only below 1e-6 and from 1e21 up.
-//
-// The bytes are strconv's. Writing floats is most of the work on a big file,
-// and the usual ones need only one exact multiplication.
+// The bytes are strconv's.
 func Append(dst []byte, v float64) []byte {
-	const hidden = 1 << 52 // the leading bit of the mantissa, which a float64 does not store
 	raw := math.Float64bits(v)
-	mantissa := raw&(hidden-1) | hidden
-	exponent := int(raw>>52&0x7ff) - 1075 // |v| is mantissa·2^exponent
-	// The fast path covers 2^-19 up to 2^52. It leaves out the powers of two,
-	// where the gap to the float below is half as wide.
-	if exponent >= 0 || exponent < -71 || mantissa == hidden {
+	halvings := exponentBias - raw>>fractionBits&exponentMask
+	if halvings-1 >= mostHalvings {
 		return appendRare(dst, v)
 	}
-	digits, point := shortest(mantissa, exponent)
+	digits, last, decimals := shortest(raw&(hiddenBit-1)|hiddenBit, halvings)
+
+	const zeros = 0x3030303030303030 // "00000000"
+	high := eightDigits(digits / 1e8)
+	low := eightDigits(digits % 1e8)
+	var text [64]byte
+	binary.LittleEndian.PutUint64(text[:], zeros)
+	binary.LittleEndian.PutUint64(text[firstDigitAt:], zeros+high)
+	binary.LittleEndian.PutUint64(text[middleAt:], zeros+low)
+	text[lastDigitAt] = '0' + byte(last)
+
+	// The masks change no value, but spare the bounds checks.
+	point := (lastDigitAt - decimals) & 31
+	leadingZeros := (digits - 1e15) >> 63 // there are 15 digits or 16
+	first := min(firstDigitAt+leadingZeros, point-1) & 31
+	wholeDigits := (point - first) & 31
+	end := endOfDigits(high, low, last)
+	length := end - first + 1
+	if end <= point { // a whole number has no point
+		length = wholeDigits
+	}
 
 	// The minus sign is always written, and the digits overwrite it unless v is negative.
+	const room = 64
 	start := len(dst)
-	dst = slices.Grow(dst, 33)[:start+33]
+	dst = slices.Grow(dst, 1+room)[:start+1+room]
 	dst[start] = '-'
 	start += int(raw >> 63)
-	out := (*[32]byte)(dst[start:])
-
-	// The 17 digits are one, then eight and eight more, with a byte for each.
-	top := uint32(digits / 1e8)
-	first := byte(top/1e8) + '0'
-	high := eightDigits(top % 1e8)
-	low := eightDigits(uint32(digits) - top*1e8)
-	count := 17 - bits.LeadingZeros64(low)/8 // without the trailing zeros
-	if low == 0 {
-		count = 9 - bits.LeadingZeros64(high)/8
-	}
-	const zeros = 0x3030303030303030 // "00000000"
-	high += zeros
-	low += zeros
-	if point <= 0 {
-		binary.LittleEndian.PutUint64(out[:], zeros-('0'-'.')<<8) // "0.000000"
-		at := (2 - point) & 7
-		out[at] = first
-		binary.LittleEndian.PutUint64(out[at+1:], high)
-		binary.LittleEndian.PutUint64(out[at+9:], low)
-		return dst[:start+at+count]
-	}
-	// The digits are written one place too far right, and those before the point then move back.
-	out[0] = first
-	binary.LittleEndian.PutUint64(out[2:], high)
-	binary.LittleEndian.PutUint64(out[10:], low)
-	if point <= 8 {
-		shift := uint(point-1) * 8 & 63
-		before := high & (1<<shift - 1)
-		binary.LittleEndian.PutUint64(out[1:], before|'.'<<shift|(high^before)<<8)
-	} else {
-		copy(out[1:point], out[2:])
-		out[point] = '.'
-	}
-	if count <= point { // a whole number
-		return dst[:start+point]
-	}
-	return dst[:start+count+1]
+	out := (*[room]byte)(dst[start:])
+	*(*[16]byte)(out[:]) = [16]byte(text[first:])
+	out[wholeDigits] = '.'
+	*(*[32]byte)(out[wholeDigits+1:]) = [32]byte(text[point:])
+	return dst[:start+int(length)]
 }
 
-// powersOfFive holds those that fit in 64 bits. Its length lets a mask replace the bounds check.
-var powersOfFive = func() (powers [32]uint64) {
-	powers[0] = 1
-	for i := 1; i < 28; i++ {
-		powers[i] = 5 * powers[i-1]
-	}
-	return powers
-}()
-
-// shortest returns mantissa·2^exponent as 17 digits, padded with zeros, of
-// which point come before the decimal point.
+// shortest returns the shortest decimal for mantissa / 2^halvings. That is the 15 or 16 digits,
+// of which decimals come after the point, and then the last digit, which is 0 if it is not needed.
 //
-// It scales by the power of ten that makes the gap between floats at least 1
-// and less than 10. So the values that read back hold at most one multiple of
-// ten, which is then the shortest, and otherwise the nearest integer is.
-func shortest(mantissa uint64, exponent int) (digits uint64, point int) {
-	scale := -(exponent * 315653 >> 20) // 315653 / 2^20 is log10(2)
-	// The scaled values are in fixed point, with shift bits after the point.
-	gap := powersOfFive[scale&31]
-	shift := uint(-exponent-scale) & 63
-	high, low := bits.Mul64(mantissa, gap)
-	one := uint64(1) << shift
-	whole := high<<1<<(63-shift) | low>>shift
-	rest := low & (one - 1)
+// It scales by the power of ten that makes the gap between floats at least 0.1 and less than 1.
+// So at most one integer is within half a gap, and reads back. If there is one, it is the shortest,
+// and otherwise the nearest tenth is. The gap below a power of two is smaller, but that scales to an integer.
+func shortest(mantissa, halvings uint64) (digits, last, decimals uint64) {
+	decimals = halvings * log10Of2 >> log10Of2Bits
+	// gap and fraction have 64 bits after the point, and are exact.
+	gap := powersOfFive[decimals&31] << ((64 + decimals - halvings) & 63)
+	digits, fraction := bits.Mul64(mantissa, gap)
+	_, reachesBelow := bits.Sub64(fraction, gap/2, 0)
+	_, reachesAbove := bits.Add64(fraction, gap/2, 0)
 
-	last := whole % 10
-	below := last<<shift + rest               // the distance to the multiple of ten below
-	digits = whole + (one-2*rest-whole&1)>>63 // a tie goes to the even one
-	if 2*below < gap {                        // gap is odd, so never equal
-		digits = whole - last
-	}
-	up := whole - last + 10
-	if 2*(10*one-below) < gap {
-		digits = up
-	}
-	short := (digits - 1e16) >> 63 // 1 if there are only 16 digits
-	return digits * (1 + 9*short), 17 - scale - int(short)
+	tenths, rest := bits.Mul64(fraction, 10)
+	const almostHalf = 1<<63 - 1
+	_, roundsUp := bits.Add64(rest, almostHalf+tenths&1, 0) // a tie goes to the even one
+	needsLast := (reachesBelow | reachesAbove) - 1          // all ones, or 0
+	return digits + reachesAbove, (tenths + roundsUp) & needsLast, decimals
 }
 
-// fourDigits spreads each number below 10,000 into one digit a byte, the first in the lowest.
-var fourDigits [1 << 14]uint32
-
-// The table is filled in place: returning it would copy it at every start.
-func init() {
-	for high := range uint32(100) {
-		for low := range uint32(100) {
-			fourDigits[100*high+low] = high/10 | high%10<<8 | low/10<<16 | low%10<<24
-		}
-	}
+// eightDigits spreads a number below 1e8 into one digit a byte, the first in the lowest.
+// Each step splits all the parts so far in two, by a multiplication that divides.
+func eightDigits(n uint64) uint64 {
+	fours := n + (n*109951163>>40)*(1<<32-1e4)
+	twos := fours + (fours*10486>>20&0x0000007f0000007f)*(1<<16-100)
+	ones := twos + (twos*103>>10&0x000f000f000f000f)*(1<<8-10)
+	return bits.ReverseBytes64(ones)
 }
 
-func eightDigits(n uint32) uint64 {
-	high := n / 1e4
-	return uint64(fourDigits[high%(1<<14)]) | uint64(fourDigits[(n-high*1e4)%(1<<14)])<<32
+// endOfDigits returns the position after the last digit that is not 0.
+func endOfDigits(high, low, last uint64) uint64 {
+	end := middleAt - bits.LeadingZeros64(high)/8
+	endInLow := lastDigitAt - bits.LeadingZeros64(low)/8
+	if low != 0 {
+		end = endInLow
+	}
+	if last != 0 {
+		end = lastDigitAt + 1
+	}
+	return uint64(end)
 }
 
 // appendRare is Append for the values outside its fast path.
 func appendRare(dst []byte, v float64) []byte {
 	size := math.Abs(v)
 	switch {
-	case size >= 1 && size < 1<<53 && v == math.Trunc(v):
-		return strconv.AppendInt(dst, int64(v), 10)
+	case math.Float64bits(v) == 0:
+		return append(dst, '0')
 	case size != 0 && (size < 1e-6 || size >= 1e21):
 		return strconv.AppendFloat(dst, v, 'e', -1, 64)
 	}
 	return strconv.AppendFloat(dst, v, 'f', -1, 64)
+}
+
+// appendCellsPortable is the twin of the assembly behind [AppendCells].
+func appendCellsPortable(dst []byte, values []float64) []byte {
+	for _, v := range values {
+		if !math.IsNaN(v) {
+			dst = Append(dst, v)
+		}
+		dst = append(dst, ',')
+	}
+	return dst
 }

@@ -117,12 +117,7 @@ func (f *Finder) Add(ticket Ticket, records []record.Record) []*Claim {
 	}
 	// The work for each row is done before taking the lock.
 	claimants := findClaimants(records)
-	var unclaimed totals
-	for i := range records {
-		if claimants == nil || claimants[i] == nil {
-			unclaimed.addRow(records[i].Counts)
-		}
-	}
+	unclaimed := totalsOfUnclaimed(records, claimants)
 
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
@@ -245,11 +240,23 @@ func (f *Finder) learn(ticket Ticket, records []record.Record, claims []*Claim) 
 		f.isLong = true
 		return
 	}
+	f.keep(ticket, records, claims)
+}
+
+// keep copies the rows of a batch. They share one allocation for their labels, and one for their counts.
+func (f *Finder) keep(ticket Ticket, records []record.Record, claims []*Claim) {
+	labels := make([]label.Label, 0, len(records)*len(records[0].Labels))
+	counts := make([]float64, 0, len(records)*len(records[0].Counts))
+	f.kept = slices.Grow(f.kept, len(records))
 	for i := range records {
+		firstLabel := len(labels)
+		firstCount := len(counts)
+		labels = append(labels, records[i].Labels...)
+		counts = append(counts, records[i].Counts...)
 		kept := row{
 			position: position{batch: ticket.number, row: i},
-			labels:   slices.Clone(records[i].Labels),
-			counts:   slices.Clone(records[i].Counts),
+			labels:   labels[firstLabel:],
+			counts:   counts[firstCount:],
 		}
 		if claims != nil {
 			kept.claim = claims[i]

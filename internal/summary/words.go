@@ -93,6 +93,9 @@ type assertion struct {
 // every label of every row, so it must be quick for those that claim nothing.
 func parse(value string) (a assertion, ok bool) {
 	value = trimDecoration(value)
+	if isNumberedName(value) {
+		return assertion{}, false
+	}
 	lastSpace := strings.LastIndexByte(value, ' ')
 	if last, ok := lookUp(value[lastSpace+1:]); ok {
 		return assertion{word: last, subject: trimDecoration(value[:lastSpace+1])}, true
@@ -105,6 +108,21 @@ func parse(value string) (a assertion, ok bool) {
 	subject := trimDecoration(strings.TrimPrefix(rest, "for "))
 	return assertion{word: first, subject: subject}, ok && first.isUnambiguous
 }
+
+// isNumberedName is a shortcut for the most usual labels, such as "cpu12" and "10.5". It reports whether
+// a value is one word that ends in a digit, and not in a percentile such as "p50".
+func isNumberedName(value string) bool {
+	if value == "" || !isDigit(value[len(value)-1]) {
+		return false
+	}
+	percentileAt := len(value) - len("p50")
+	if percentileAt >= 0 && (value[percentileAt] == 'p' || value[percentileAt] == 'P') {
+		return false
+	}
+	return strings.IndexByte(value, ' ') < 0
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 // parseSuffix reads values such as "sort_mean". Many real names end like that, as requests_total does.
 func parseSuffix(value string) (a assertion, ok bool) {
@@ -154,6 +172,5 @@ func trimDecoration(text string) string {
 
 func isDecoration(c byte) bool {
 	isLetter := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || c >= utf8.RuneSelf
-	isDigit := '0' <= c && c <= '9'
-	return !isLetter && !isDigit && c != '%'
+	return !isLetter && !isDigit(c) && c != '%'
 }

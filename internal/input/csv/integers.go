@@ -11,19 +11,22 @@ const (
 
 // integers is a shortcut through cell for the usual counts: up to maxDigits
 // digits, quoted or not, or none. It fills dst until a cell is of another kind
-// or ends its row, and returns how many it took.
-func (s *scanner) integers(dst []float64) int {
+// or the row has ended. It returns how many it took, and whether the row goes on.
+func (s *scanner) integers(dst []float64) (cells int, more bool) {
 	if s.pos+lookAhead > len(s.text) {
-		return 0
+		return 0, true
 	}
-	cells, length := readIntegers(dst, s.text[s.pos:], s.separator)
+	text := s.text[s.pos:]
+	cells, length := readIntegers(dst, text, s.separator)
 	s.pos += length
-	return cells
+	return cells, !endsRow(text[:length])
 }
+
+func endsRow(cells []byte) bool { return len(cells) > 0 && cells[len(cells)-1] == '\n' }
 
 // readIntegersPortable is the twin of the assembly. It returns how many cells it took, and their length in bytes.
 func readIntegersPortable(dst []float64, text []byte, separator byte) (cells, length int) {
-	for ; cells < len(dst) && length+lookAhead <= len(text); cells++ {
+	for cells < len(dst) && length+lookAhead <= len(text) {
 		window := text[length : length+lookAhead]
 		quotes := 0 // on each side
 		if window[0] == '"' {
@@ -31,11 +34,22 @@ func readIntegersPortable(dst []float64, text []byte, separator byte) (cells, le
 		}
 		v, digits := leadingInteger(window[quotes : quotes+maxDigits])
 		end := quotes + digits
-		if window[end+quotes] != separator || quotes == 1 && window[end] != '"' {
+		if quotes == 1 && window[end] != '"' {
+			break
+		}
+		end += quotes
+		if window[end] == '\r' && window[end+1] == '\n' {
+			end++
+		}
+		if window[end] != separator && window[end] != '\n' {
 			break
 		}
 		dst[cells] = v
-		length += end + quotes + 1
+		cells++
+		length += end + 1
+		if window[end] == '\n' {
+			break
+		}
 	}
 	return cells, length
 }

@@ -41,9 +41,13 @@ cell:
 	CMPB (SI), $'"'
 	JEQ  quoted
 	DIGITS(0)
-	CMPB (SI)(AX*1), R9
-	JNE  done
-	LEAQ 1(SI)(AX*1), SI
+	LEAQ (SI)(AX*1), BX
+
+ending:
+	// BX points after the cell.
+	CMPB (BX), R9
+	JNE  lineEnd
+	LEAQ 1(BX), SI
 
 convert:
 	TESTL      AX, AX
@@ -67,9 +71,19 @@ quoted:
 	DIGITS(1)
 	CMPB 1(SI)(AX*1), $'"'
 	JNE  done
-	CMPB 2(SI)(AX*1), R9
+	LEAQ 2(SI)(AX*1), BX
+	JMP  ending
+
+lineEnd:
+	XORL R10, R10 // no cell follows this one
+	CMPW (BX), $0x0a0d // CR LF
+	JNE  lineFeed
+	INCQ BX
+
+lineFeed:
+	CMPB (BX), $'\n'
 	JNE  done
-	LEAQ 3(SI)(AX*1), SI
+	LEAQ 1(BX), SI
 	JMP  convert
 
 empty:

@@ -2,15 +2,44 @@ package csv
 
 import (
 	"cmp"
+	"math/rand/v2"
 	"strconv"
+	"strings"
 	"testing"
 
 	"example.com/metricc.git/internal/testenv"
 )
 
-// The shortcut must give what the general scanner and strconv give, on every CPU.
+// checkIntegers requires the shortcut to give what the general scanner and strconv give, on every CPU.
+// It returns how many cells the shortcut took.
+func checkIntegers(t *testing.T, text []byte, room int) int {
+	const untouched = -7
+	fast := make([]float64, room+1)
+	fast[room] = untouched
+	portable := make([]float64, room)
+	cells, length := readIntegers(fast[:room], text, ',')
+	otherCells, otherLength := readIntegersPortable(portable, text, ',')
+	if cells != otherCells || length != otherLength || fast[room] != untouched {
+		t.Fatalf("%q: took %d cells of %d bytes; the portable code %d of %d",
+			text, cells, length, otherCells, otherLength)
+	}
+	s := scanner{text: text, separator: ','}
+	for i := range cells {
+		cell, more, err := s.cell(i)
+		want, _ := strconv.ParseFloat(cmp.Or(string(cell), "NaN"), 64)
+		wantMore := i < cells-1 || !endsRow(text[:length])
+		if err != nil || more != wantMore || !testenv.Near(fast[i], want, 0) || !testenv.Near(portable[i], want, 0) {
+			t.Fatalf("%q: cell %d is %q, %v; got %v and %v", text, i, cell, err, fast[i], portable[i])
+		}
+	}
+	if s.pos != length {
+		t.Errorf("%q: ended at %d, want %d", text, length, s.pos)
+	}
+	return cells
+}
+
 func FuzzIntegers(f *testing.F) {
-	const rest = "\nand enough text to look ahead into"
+	rest := "\n" + strings.Repeat("enough text to look ahead into ", 3)
 	seeds := []string{
 		"1,22,,333,",
 		`"1","",999999999999999,1234567890123456,`,
@@ -18,30 +47,49 @@ func FuzzIntegers(f *testing.F) {
 		"12345678,123456789,0,007,1.5,",
 		`"1"",`,
 		"1,:,/,",
+		"1,2\r",
 	}
 	for _, seed := range seeds {
 		f.Add([]byte(seed + rest))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
-		if len(text) < lookAhead {
-			return
-		}
-		fast, portable := make([]float64, 8), make([]float64, 8)
-		cells, length := readIntegers(fast, text, ',')
-		otherCells, otherLength := readIntegersPortable(portable, text, ',')
-		if cells != otherCells || length != otherLength {
-			t.Fatalf("took %d cells of %d bytes; the portable code %d of %d", cells, length, otherCells, otherLength)
-		}
-		s := scanner{text: text, separator: ','}
-		for i := range cells {
-			cell, more, err := s.cell(i)
-			want, _ := strconv.ParseFloat(cmp.Or(string(cell), "NaN"), 64)
-			if err != nil || !more || !testenv.Near(fast[i], want, 0) || !testenv.Near(portable[i], want, 0) {
-				t.Fatalf("cell %d is %q, %v; got %v and %v", i, cell, err, fast[i], portable[i])
-			}
-		}
-		if s.pos != length {
-			t.Errorf("ended at %d, want %d", length, s.pos)
+		if len(text) >= lookAhead {
+			checkIntegers(t, text, 12)
 		}
 	})
+}
+
+// randomCells returns cells of digits, of which a few are spoilt.
+func randomCells(random *rand.Rand) []byte {
+	var text []byte
+	quotedShare := float64(random.IntN(3)) / 2
+	longest := 1 + random.IntN(maxDigits+2)
+	for range 10 + random.IntN(60) {
+		var digits []byte
+		for range random.IntN(longest + 1) {
+			digits = append(digits, byte('0'+random.IntN(10)))
+		}
+		if random.Float64() < quotedShare {
+			digits = strconv.AppendQuote(nil, string(digits))
+		}
+		text = append(text, digits...)
+		text = append(text, ',')
+	}
+	strays := []string{"\n", "\r\n", "\r", `"`, ",", " ", ".", "/", ":", "\xb0", "5"}
+	for range random.IntN(4) {
+		copy(text[random.IntN(len(text)):], strays[random.IntN(len(strays))])
+	}
+	return text
+}
+
+func TestIntegersOfRandomRows(t *testing.T) {
+	const rounds = 30_000
+	random := rand.New(rand.NewPCG(5, 6))
+	taken := 0
+	for range rounds {
+		taken += checkIntegers(t, randomCells(random), random.IntN(60))
+	}
+	if taken < 10*rounds {
+		t.Errorf("the shortcut took only %d cells", taken)
+	}
 }

@@ -192,14 +192,14 @@ func (w *wide) decode(b *record.Batch) error {
 			counts[i] *= scale
 		}
 		b.Counts = b.Counts[:endCount]
-		b.Records = append(b.Records, record.Record{
-			Labels:  slices.Clip(b.Labels[firstLabel:]),
-			Events:  w.events,
-			Counts:  counts,
-			Tabular: true,
-		})
+		b.Records = append(b.Records, record.Record{}) // filling it in place spares a copy
+		r := &b.Records[len(b.Records)-1]
+		r.Labels = slices.Clip(b.Labels[firstLabel:])
+		r.Events = w.events
+		r.Counts = counts
+		r.Tabular = true
 		if w.Cumulative {
-			b.Records[len(b.Records)-1].Exact = w.exactRow(s, start, counts)
+			r.Exact = w.exactRow(s, start, counts)
 		}
 	}
 	if len(b.Records) == 1 && w.endsInsideCount(b) {
@@ -232,7 +232,11 @@ func (w *wide) decodeRow(s *scanner, b *record.Batch, counts []float64) error {
 	for more := true; more; i++ {
 		if i < len(w.columns) && w.columns[i].adjacent > 0 {
 			first := &w.columns[i]
-			i += s.integers(counts[first.event : first.event+first.adjacent])
+			taken, goesOn := s.integers(counts[first.event : first.event+first.adjacent])
+			i += taken
+			if !goesOn {
+				break
+			}
 		}
 		if i >= len(w.columns) {
 			return w.wrongWidth(s, s.cellStart, i+1)

@@ -22,9 +22,10 @@ import (
 type CSV struct {
 	header   *analysis.Header
 	terminal bool
+	values   []float64 // of the row that is being appended
 }
 
-// NewCSV returns an encoder. For a terminal, it escapes the control characters in text.
+// NewCSV returns an encoder for one goroutine. For a terminal, it escapes the control characters in text.
 func NewCSV(header *analysis.Header, terminal bool) *CSV {
 	return &CSV{header: header, terminal: terminal}
 }
@@ -50,11 +51,18 @@ func (e *CSV) labelColumn(name string) string {
 
 // AppendRow appends one line.
 func (e *CSV) AppendRow(dst []byte, row *analysis.Row) []byte {
-	start := len(dst)
-	dst = e.appendLabels(dst, row.Labels)
+	e.values = e.values[:0]
 	for i := range row.Results {
-		dst = appendCSVNumber(dst, row.Results[i].Value)
+		e.values = append(e.values, row.Results[i].Value)
 	}
+	return e.AppendValues(dst, row.Labels, e.values)
+}
+
+// AppendValues is [CSV.AppendRow] for a row of which only the values are at hand, with NaN for no value.
+func (e *CSV) AppendValues(dst []byte, labels []label.Label, values []float64) []byte {
+	start := len(dst)
+	dst = e.appendLabels(dst, labels)
+	dst = number.AppendCells(dst, values)
 	if len(dst) == start+1 { // one empty cell would make an empty line, which readers skip
 		return append(dst[:start], "\"\"\n"...)
 	}
