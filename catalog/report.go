@@ -70,6 +70,7 @@ type scratch struct {
 	values   []float64                   // by node; only the watched ones are set, unless there are standard errors
 	coverage []float64                   // by node
 	slopes   []float64                   // by node
+	supports []support                   // by node
 	deciders [graph.MaxOperands]graph.ID // the buffer for Node.Deciders
 
 	trace  traceState
@@ -159,6 +160,9 @@ func (p *Program) ReportInto(dst *Report, in Reading) {
 	if !nilOrAsLong(in.Coverage, in.Counts) || !nilOrAsLong(in.StdErr, in.Counts) || !nilOrAsLong(in.Gaps, in.Counts) {
 		panic("metricc: a Reading's Coverage, StdErr and Gaps must be nil or as long as its Counts")
 	}
+	if !nilOrAsLong(in.Samples, in.Counts) {
+		panic("metricc: a Reading's Samples must be nil or as long as its Counts")
+	}
 	if dst.scratch == nil {
 		dst.scratch = &scratch{}
 	}
@@ -186,6 +190,10 @@ func (p *Program) ReportInto(dst *Report, in Reading) {
 	noteUnknownDirections(dst, incomplete) // last, since the steps above may take a bound away
 	r.checkGroups(dst, in.Coverage)
 	r.checkInvariants(dst)
+	if in.Samples != nil {
+		r.dropWeakRatios(dst, in.Samples)
+		dst.Violations = dst.Violations[:0] // events are sampled apart, so chance alone breaks invariants
+	}
 }
 
 func nilOrAsLong[T float64 | uint64](values []T, counts []float64) bool {

@@ -13,7 +13,7 @@ type Status string
 const (
 	OK        Status = "ok"
 	Missing   Status = "missing"   // an event or a param is absent
-	Undefined Status = "undefined" // a divisor is zero, or a step overflows
+	Undefined Status = "undefined" // a divisor is zero, a step overflows, or there are too few samples
 )
 
 // Bound says on which side of the true value a result lies, if that is known.
@@ -58,6 +58,11 @@ type Reading struct {
 	Coverage []float64
 	StdErr   []float64 // of each count, in its unit; may be nil
 	Notes    []ColumnNote
+
+	// Samples is nil, unless the counts are estimates from a sampling profiler. Then it has the number
+	// of samples behind each, or NaN where that is not known. A ratio that rests on fewer
+	// than 10 has no value and the note "few-samples", and invariants are not checked.
+	Samples []float64
 
 	// Gaps is nil, or is not 0 for each count that lacks a part of what it should
 	// cover, such as some rows of a total. Such a count is a lower bound. Counts

@@ -22,6 +22,11 @@ const (
 	VTune     Format = "vtune"
 	PAPI      Format = "papi"
 	Pfmon     Format = "pfmon"
+
+	PerfData   Format = "perf.data"   // of perf record; reading it runs perf script, which must be on PATH
+	PerfScript Format = "perf-script" // the text of perf script
+	Pprof      Format = "pprof"
+	Folded     Format = "folded" // folded stacks, as for a flame graph
 )
 
 // Formats returns all the formats.

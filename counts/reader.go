@@ -11,6 +11,7 @@ import (
 	"example.com/metricc.git/internal/eventname"
 	"example.com/metricc.git/internal/input"
 	"example.com/metricc.git/internal/input/record"
+	"example.com/metricc.git/internal/profile"
 	"example.com/metricc.git/internal/saved"
 	"example.com/metricc.git/internal/summary"
 )
@@ -36,6 +37,9 @@ type Options struct {
 	// Inclusive adds to each function of a profile the cost of what it calls.
 	// Such samples overlap, and must not be summed.
 	Inclusive bool
+	// Callers or Callees names a function of a profile. There is then a sample for each of its direct
+	// callers or callees, with the cost that passes between the two. Such samples may overlap too.
+	Callers, Callees string
 
 	// Delta says that the input is a table of cumulative readings. Each sample becomes its
 	// difference from the one before that has the same labels apart from time, as with
@@ -43,10 +47,13 @@ type Options struct {
 	// step in time is added as that event. The output of a measuring tool is refused, and so
 	// is a series that is cut into pieces by a date, or by a column of numbers that Catalog lacks.
 	Delta bool
+
+	needsHandle
 }
 
 // A Reader reads samples from one input, plain or gzipped. It is not safe for concurrent use.
 type Reader struct {
+	profileHandle
 	name       string
 	format     Format
 	source     *record.Source
@@ -96,6 +103,7 @@ func NewReader(r io.Reader, opts *Options) (*Reader, error) {
 		}
 	}
 	reader.learnShapes()
+	reader.openProfile()
 	return reader, nil
 }
 
@@ -141,6 +149,10 @@ func (r *Reader) open(source io.Reader, opts *Options) error {
 		Inclusive:  opts.Inclusive,
 		Decimal:    byte(opts.Decimal),
 		Cumulative: opts.Delta,
+
+		Callers:      opts.Callers,
+		Callees:      opts.Callees,
+		ProfileNeeds: *profile.NeedsOf(opts),
 	}
 	if opts.Catalog != nil {
 		ctx.Known = r.names.known
@@ -229,13 +241,13 @@ func (r *Reader) Unknown() []string {
 func (r *Reader) Warnings() []string { return slices.Concat(r.warnings, r.summaries.Remarks()) }
 
 // Total returns the cost of the whole program if the input is a profile, and otherwise nil.
+// If its events have several privilege levels or kinds of core, the total is that of the first.
 func (r *Reader) Total() *Sample {
-	total := r.source.Total
-	if total == nil {
+	opened := profile.Of(r)
+	if opened == nil {
 		return nil
 	}
-	samples := r.plans.of(total.Events).apply(nil, total, &arena{})
-	r.addSavedNotes(&samples[0])
+	samples := opened.Samples(nil, opened.Total())
 	samples[0].IsTotal = true
 	return &samples[0]
 }
@@ -318,6 +330,7 @@ func (b *Batch) Decode() ([]Sample, error) {
 		}
 		first := len(b.samples)
 		b.samples = b.plan.apply(b.samples, r, &b.arena)
+		b.plan.countSamples(b.samples[first:], r)
 		for k := first; k < len(b.samples); k++ {
 			b.samples[k].origin = b.reader.origin
 			b.reader.addSavedNotes(&b.samples[k])

@@ -73,6 +73,7 @@ func (s *Sample) Clone() *Sample {
 	c.Counts = slices.Clone(s.Counts)
 	c.Coverage = slices.Clone(s.Coverage)
 	c.StdErr = slices.Clone(s.StdErr)
+	c.Samples = slices.Clone(s.Samples)
 	c.Gaps = slices.Clone(s.Gaps)
 	return &c
 }

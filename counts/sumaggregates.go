@@ -157,6 +157,9 @@ func withoutEmptyLists(r catalog.Reading) catalog.Reading {
 	if len(r.StdErr) == 0 {
 		r.StdErr = nil
 	}
+	if len(r.Samples) == 0 {
+		r.Samples = nil
+	}
 	if len(r.Gaps) == 0 {
 		r.Gaps = nil
 	}

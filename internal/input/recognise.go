@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
 	"slices"
 	"strings"
 
@@ -37,6 +39,11 @@ func Open(r io.Reader, opts Options, ctx *record.Context) (source *record.Source
 	if opts.Format != "" && !slices.Contains(Names(), opts.Format) {
 		return nil, "", failure.Errorf(failure.ErrFormat, "unknown format %q; there are %s", opts.Format, nameList())
 	}
+	request := ctx.ProfileRequest()
+	if err := request.Check(); err != nil {
+		return nil, "", err
+	}
+	ctx.Path = pathOf(r)
 	match, reader, err := recognise(r, opts, ctx)
 	switch {
 	case err != nil:
@@ -45,9 +52,31 @@ func Open(r io.Reader, opts Options, ctx *record.Context) (source *record.Source
 		return nil, "", match.Refusal
 	case ctx.Inclusive && !match.HasCalls:
 		return nil, "", fmt.Errorf("inclusive costs need a profile that records calls, and this is %s", match.Name)
+	case request.Overlaps() && !match.HasCalls:
+		return nil, "", fmt.Errorf("callers and callees need a profile that records calls, and this is %s", match.Name)
 	}
 	source, err = match.Open(reader, ctx)
 	return source, match.Name, err
+}
+
+// pathOf returns the path of the regular file that r reads, or "".
+func pathOf(r io.Reader) string {
+	file, isFile := r.(interface {
+		Name() string
+		Stat() (fs.FileInfo, error)
+	})
+	if !isFile {
+		return ""
+	}
+	opened, err := file.Stat()
+	if err != nil || !opened.Mode().IsRegular() {
+		return ""
+	}
+	named, err := os.Stat(file.Name())
+	if err != nil || !os.SameFile(opened, named) {
+		return ""
+	}
+	return file.Name()
 }
 
 // recognise returns the best match, and a reader that is still at the start of the input.

@@ -19,6 +19,7 @@ import (
 	"example.com/metricc.git/counts"
 	"example.com/metricc.git/internal/catalogs"
 	"example.com/metricc.git/internal/list"
+	"example.com/metricc.git/internal/profile"
 )
 
 // ErrNoInput means that standard input was wanted, and is a terminal.
@@ -51,6 +52,9 @@ type Spec struct {
 	Merge     bool     // join runs that counted different events
 	Inclusive bool     // add to each function of a profile the cost of what it calls
 
+	Callers, Callees string        // as in counts.Options
+	ProfileNeeds     profile.Needs // what will be asked of [Inputs.Profiles]
+
 	// Concurrent and Sequential name labels whose samples ran side by side, and one after another.
 	Concurrent, Sequential []string
 
@@ -71,8 +75,8 @@ func (s *Spec) IsGiven() bool { return len(s.Paths) > 0 || s.Counts != nil }
 // Check refuses settings that contradict each other.
 func (s *Spec) Check() error {
 	switch {
-	case s.Inclusive && (s.Total || s.Merge):
-		return errors.New("inclusive costs overlap, so they cannot be summed; drop --inclusive")
+	case s.Overlaps() && (s.Total || s.Merge):
+		return errors.New("inclusive costs overlap, so they cannot be summed; drop " + s.overlappingFlag())
 	case s.Counts != nil && len(s.Paths) > 0:
 		return errors.New("give --counts or files, not both")
 	case s.Delta && s.Counts != nil:
@@ -235,8 +239,11 @@ func (in *Inputs) add(name string, input io.Reader, format counts.Format) error 
 		Events:    in.spec.Columns,
 		By:        in.readerLabels(),
 		Inclusive: in.spec.Inclusive,
+		Callers:   in.spec.Callers,
+		Callees:   in.spec.Callees,
 		Delta:     in.spec.Delta,
 	}
+	*profile.NeedsOf(opts) = in.spec.ProfileNeeds
 	if in.spec.Decimal != "" {
 		opts.Decimal = []rune(in.spec.Decimal)[0]
 	}

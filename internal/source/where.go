@@ -128,7 +128,7 @@ func (in *Inputs) resolveFilters() error {
 			return err
 		}
 		_, isKept := list.FindFold(in.spec.By, spelling)
-		if in.spec.Inclusive && len(in.spec.By) > 0 && !isKept && spelling != label.Input {
+		if in.spec.Overlaps() && len(in.spec.By) > 0 && !isKept && spelling != label.Input {
 			return errors.New("inclusive costs overlap, so --where can pick only by a label that the rows keep; " +
 				"add " + spelling + " to --by")
 		}

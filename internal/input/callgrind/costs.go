@@ -10,6 +10,7 @@ import (
 
 	"example.com/metricc.git/internal/input/record"
 	"example.com/metricc.git/internal/phrase"
+	"example.com/metricc.git/internal/profile"
 )
 
 // safeDigits is how many decimal digits always fit in an int64.
@@ -35,23 +36,21 @@ func (p *parser) parseCosts(line []byte) error {
 		return err
 	case p.inCall:
 		return p.addCall(costs)
-	case len(costs) == 0 && p.grain.line: // the line after a jump must not make a row
+	case len(costs) == 0 && p.keepsLines: // the line after a jump must not make a row
 		return nil
 	}
 	return p.addSelf(costs)
 }
 
-// addSelf adds costs to the row of the current site.
+// addSelf adds costs to those of the current site.
 func (p *parser) addSelf(costs []int64) error {
-	if p.row == noRow || p.grain.line {
-		row, err := p.rowOf(p.currentSite())
-		if err != nil {
+	if p.self == nil || p.keepsLines {
+		p.self = p.graph.Self(p.currentSite(), len(p.events))
+		if err := record.CheckSize(p.graph.Size(), len(p.events)); err != nil {
 			return err
 		}
-		p.row = row
-		p.rows[row].isPlaced = true
 	}
-	self := p.rows[p.row].costs(len(p.events))
+	self := p.self
 	for i, cost := range costs {
 		sum := p.check.sums[i] + cost
 		overflowed := (sum < p.check.sums[i]) != (cost < 0)
@@ -64,43 +63,37 @@ func (p *parser) addSelf(costs []int64) error {
 	return nil
 }
 
-func (p *parser) currentSite() site {
+func (p *parser) currentSite() profile.Site {
 	at := p.here
 	if p.lineField >= 0 {
-		at.line = p.positions[p.lineField]
-	}
-	if !p.grain.whole {
-		at.file = p.lineFile
+		at.Line = p.positions[p.lineField]
 	}
 	return at
 }
 
-// addCall takes the costs that follow a "calls=" line. They are kept only if inclusive costs are wanted.
+// addCall takes the costs that follow a "calls=" line. They are kept only if they are wanted.
 func (p *parser) addCall(costs []int64) error {
 	// The callee's file and object default to the caller's, and last for one call.
 	callee := p.callee
-	hasFile := callee.file != 0
-	if !hasFile {
-		callee.file = p.lineFile
+	statesHome := callee.Home != 0
+	if !statesHome {
+		callee.Home = p.here.File
 	}
-	if callee.object == 0 {
-		callee.object = p.here.object
+	if callee.Object == 0 {
+		callee.Object = p.here.Object
 	}
-	p.callee.file = 0
-	p.callee.object = 0
+	p.callee.Home = 0
+	p.callee.Object = 0
 	p.inCall = false
-	if !p.Inclusive {
+	if !p.keepsCalls {
 		return nil
 	}
 
-	sums, err := p.callOf(p.here, callee, hasFile)
-	if err != nil {
-		return err
-	}
+	sums := p.graph.Call(p.currentSite(), callee, statesHome, len(p.events))
 	for i, cost := range costs {
 		sums[p.columns[i]] += cost
 	}
-	return nil
+	return record.CheckSize(p.graph.Size(), len(p.events))
 }
 
 // readPosition reads position i, and returns the rest of the line. "*" repeats the last one, and a sign adds to it.

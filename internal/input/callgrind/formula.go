@@ -32,7 +32,7 @@ var termPattern = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // defineEvent reads the "name = sum : long name" of an "event:" line. A later formula replaces an earlier one.
-func (p *profile) defineEvent(line string) error {
+func (p *parser) defineEvent(line string) error {
 	definition, _, _ := strings.Cut(line, ":")
 	name, sum, hasFormula := strings.Cut(definition, "=")
 	if !hasFormula {
@@ -77,7 +77,7 @@ type derived struct {
 }
 
 // derive expands the formulas. It leaves out those that use no recorded event, or that have the name of one.
-func (p *profile) derive() ([]*derived, error) {
+func (p *parser) derive() ([]*derived, error) {
 	done := map[string]*derived{}
 	var all []*derived
 	for _, f := range p.formulas {
@@ -97,7 +97,7 @@ func (p *profile) derive() ([]*derived, error) {
 
 // expand writes a formula in terms of the recorded events. done has the
 // formulas that are expanded already, and nil for those that are under way.
-func (p *profile) expand(f formula, done map[string]*derived) (*derived, error) {
+func (p *parser) expand(f formula, done map[string]*derived) (*derived, error) {
 	if d, ok := done[f.name]; ok {
 		if d == nil {
 			return nil, fmt.Errorf("the formula of the event %s refers to itself", f.name)

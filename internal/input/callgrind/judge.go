@@ -6,11 +6,10 @@
 // line of numbers gives a position and then a cost for each event.
 //
 // The parser goes through the lines once (parse.go, costs.go). It adds each cost
-// to the row of its function, or of whatever else the caller groups by, so the
-// memory that it needs depends on the rows and not on the size of the file
-// (profile.go). It checks the sums against the file's own totals (totals.go).
-// At the end, it adds the events that the file defines by formulas (formula.go)
-// and, if asked, the cost of calls (inclusive.go).
+// to its function in a [profile.Graph], or to whatever else the caller groups by, so
+// the memory that it needs depends on the rows and not on the size of the file.
+// It checks the sums against the file's own totals (totals.go). At the end, it
+// adds the events that the file defines by formulas (formula.go).
 package callgrind
 
 import (

@@ -9,6 +9,7 @@ import (
 
 	"example.com/metricc.git/internal/failure"
 	"example.com/metricc.git/internal/input/record"
+	"example.com/metricc.git/internal/profile"
 )
 
 const (
@@ -16,23 +17,26 @@ const (
 	xdebugRule = "===="
 	// firstComment starts a file, and each of several that were joined.
 	firstComment = "# callgrind format"
-	maxEvents    = 1000
-	noRow        = -1
 )
 
 // A parser goes through the lines once, and keeps only sums.
 type parser struct {
 	*record.Context
-	profile
+	graph      *profile.Graph
+	keepsLines bool
+	keepsCalls bool
 
+	events   []string // the recorded ones, of all parts
+	listings [][]int  // the events of each part
+	formulas []formula
+
+	texts                     *profile.Names
 	functions, files, objects names
-	parts                     names // and threads
 
-	here     site  // its file is the function's
-	lineFile int32 // the file of the lines that follow, which differs for inlined code
-	callee   site
-	inCall   bool // the next costs are those of a call
-	row      int  // where costs go, or noRow if that must be looked up
+	here   profile.Site // its Line is in positions
+	callee profile.Site
+	inCall bool    // the next costs are those of a call
+	self   []int64 // where costs go, or nil if that must be looked up
 
 	columns   []int   // the event of each cost in a line
 	positions []int64 // of the last line of costs, as the next may be relative to them
@@ -43,14 +47,20 @@ type parser struct {
 }
 
 func newParser(ctx *record.Context) *parser {
-	p := &parser{
-		Context:   ctx,
-		profile:   profile{grain: grainOf(ctx.By), bySite: map[site]int{}, byArc: map[arc]int{}},
-		positions: make([]int64, 1), // without a "positions:" line, there is only the line number
-		row:       noRow,
+	request := ctx.ProfileRequest()
+	texts := &profile.Names{}
+	return &parser{
+		Context:    ctx,
+		graph:      profile.NewGraph(request.Detail()),
+		keepsLines: request.Detail().Line,
+		keepsCalls: request.KeepsCalls(),
+		texts:      texts,
+		functions:  newNames(texts),
+		files:      newNames(texts),
+		objects:    newNames(texts),
+		here:       profile.Site{Part: texts.Intern([]byte("1"))},
+		positions:  make([]int64, 1), // without a "positions:" line, there is only the line number
 	}
-	p.here.part = p.parts.intern([]byte("1"))
-	return p
 }
 
 func (p *parser) parseLine(line []byte) error {
@@ -93,27 +103,27 @@ func (p *parser) parseContext(key, value []byte) error {
 	var err error
 	switch string(key) {
 	case "fn":
-		p.here.function, err = p.functions.lookup(value)
-		p.here.file = p.lineFile
-		p.row = noRow
+		p.here.Function, err = p.functions.lookup(value)
+		p.here.Home = p.here.File
+		p.self = nil
 	case "fl":
-		p.lineFile, err = p.files.lookup(value)
-		if p.here.function == 0 {
-			p.here.file = p.lineFile
+		p.here.File, err = p.files.lookup(value)
+		if p.here.Function == 0 {
+			p.here.Home = p.here.File
 		}
-		p.row = noRow
+		p.self = nil
 	case "fi", "fe": // inlined code begins or ends
-		p.lineFile, err = p.files.lookup(value)
-		p.row = noRow
+		p.here.File, err = p.files.lookup(value)
+		p.self = nil
 	case "ob":
-		p.here.object, err = p.objects.lookup(value)
-		p.row = noRow
+		p.here.Object, err = p.objects.lookup(value)
+		p.self = nil
 	case "cfn":
-		p.callee.function, err = p.functions.lookup(value)
+		p.callee.Function, err = p.functions.lookup(value)
 	case "cfi", "cfl":
-		p.callee.file, err = p.files.lookupOptional(value)
+		p.callee.Home, err = p.files.lookupOptional(value)
 	case "cob":
-		p.callee.object, err = p.objects.lookupOptional(value)
+		p.callee.Object, err = p.objects.lookupOptional(value)
 	case "calls", "rcalls":
 		p.inCall = true
 	// Jumps have no cost, but the name of a target may define a number that later lines use.
@@ -146,11 +156,11 @@ func (p *parser) parseHeader(key, value string) error {
 		p.lineField = slices.Index(fields, "line")
 		p.check.otherTool = true
 	case "part":
-		p.here.part = p.parts.intern([]byte(value))
-		p.row = noRow
+		p.here.Part = p.texts.Intern([]byte(value))
+		p.self = nil
 	case "thread":
-		p.here.thread = p.parts.intern([]byte(value))
-		p.row = noRow
+		p.here.Thread = p.texts.Intern([]byte(value))
+		p.self = nil
 	case "creator":
 		p.check.creator = value
 		p.check.otherTool = true
@@ -183,13 +193,13 @@ func (p *parser) setEvents(names []string) error {
 		if slices.Contains(p.columns, column) {
 			return fmt.Errorf("the event %s is listed twice", name)
 		}
-		if len(p.events) > maxEvents {
-			return failure.Errorf(failure.ErrLimit, "more than the limit of %d events", maxEvents)
+		if len(p.events) > profile.MaxEvents {
+			return failure.Errorf(failure.ErrLimit, "more than the limit of %d events", profile.MaxEvents)
 		}
 		p.columns = append(p.columns, column)
 	}
 	p.listings = append(p.listings, p.columns)
 	p.check.sums = make([]int64, len(names))
-	p.row = noRow
+	p.self = nil
 	return nil
 }

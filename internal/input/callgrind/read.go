@@ -4,21 +4,22 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"example.com/metricc.git/internal/input/record"
 	"example.com/metricc.git/internal/input/text"
 	"example.com/metricc.git/internal/label"
 	"example.com/metricc.git/internal/note"
+	"example.com/metricc.git/internal/profile"
 )
 
 // read reads a whole profile. Its records are functions, unless ctx.By asks for other labels of a site.
 func read(input *text.Reader, ctx *record.Context) (*record.Source, error) {
-	p := newParser(ctx)
-	if ctx.Inclusive && !p.grain.isFunctions() {
+	request := ctx.ProfileRequest()
+	if request.Overlaps() && !request.Grain().IsFunctions() {
 		return nil, errors.New("inclusive costs overlap, so they can only be shown by function")
 	}
+	p := newParser(ctx)
 	err := input.Each(func(line []byte) error {
 		err := p.parseLine(line)
 		if input.Unended && p.events != nil {
@@ -37,109 +38,62 @@ func read(input *text.Reader, ctx *record.Context) (*record.Source, error) {
 		return nil, record.Errorf(input.Line, `the profile is cut off after a "calls=" line`)
 	}
 	p.check.endInput()
-	out, err := p.newOutput()
+	model, err := p.finish()
 	if err != nil {
 		return nil, err
 	}
-	total := p.selfTotal()
-	if ctx.Inclusive {
-		p.makeInclusive(total)
+	source, err := record.OfProfile(model, ctx)
+	if err != nil {
+		return nil, err
 	}
-
-	source := record.Whole(p.records(out))
-	source.Total = new(out.record(nil, total))
-	source.Profile = true
 	source.Catalog = "kcachegrind"
-	source.GroupBy = []string{label.Function, label.File, label.Object, label.Line, label.Part, label.Thread}
 	return source, nil
 }
 
-// records returns a record for each row. A profile without costs has one of zeros.
-func (p *parser) records(out *output) []record.Record {
-	if len(p.rows) == 0 {
-		return []record.Record{out.record(nil, nil)}
-	}
-	records := make([]record.Record, 0, len(p.rows))
-	for i := range p.rows {
-		row := &p.rows[i]
-		if !row.isAlias {
-			records = append(records, out.record(p.labels(row), row.sums))
-		}
-	}
-	return records
-}
-
-func (p *parser) labels(row *profileRow) []record.Label {
-	var labels []record.Label
-	add := func(kept bool, name, value string) {
-		if kept {
-			labels = append(labels, record.Label{Name: name, Value: value})
-		}
-	}
-	function := p.functions.text(row.function)
-	if row.cycle > 0 {
-		function = "<cycle " + strconv.Itoa(row.cycle) + ">"
-	}
-	// Cachegrind names no objects, so the label would be empty in every row.
-	hidesObject := p.grain.whole && len(p.objects.list) == 0
-
-	add(p.grain.part, label.Part, p.parts.text(row.part))
-	add(p.grain.thread, label.Thread, p.parts.text(row.thread))
-	add(p.grain.function, label.Function, function)
-	add(p.grain.file, label.File, p.files.text(row.file))
-	add(p.grain.line, label.Line, strconv.FormatInt(row.line, 10))
-	add(p.grain.object && !hidesObject, label.Object, p.objects.text(row.object))
-	return labels
-}
-
-// An output turns sums into records. It has what all the records share.
-type output struct {
-	events   []string // the recorded events, and then the derived ones
-	recorded int
-	derived  []*derived
-	notes    []note.OnColumn
-}
-
-func (p *parser) newOutput() (*output, error) {
+// finish returns the profile, with the events that it defines by formulas.
+func (p *parser) finish() (*profile.Profile, error) {
 	derived, err := p.derive()
 	if err != nil {
 		return nil, err
 	}
-	out := &output{events: slices.Clone(p.events), recorded: len(p.events), derived: derived}
+	p.graph.Finish()
+	model := &profile.Profile{
+		Names:      p.texts,
+		Costs:      p.graph,
+		Labels:     []string{label.Function, label.File, label.Object, label.Line, label.Part, label.Thread},
+		HasHomes:   true,
+		HasObjects: p.objects.isUsed, // Cachegrind names none
+	}
 	for column, event := range p.events {
+		model.Events = append(model.Events, profile.Event{Name: event})
 		if !p.inEveryPart(column) {
-			out.markPartial(column, "only some parts of the profile have "+event)
+			markPartial(model, column, "only some parts of the profile have "+event)
 		}
 	}
 	for _, d := range derived {
-		column := len(out.events)
-		out.events = append(out.events, d.name)
+		column := len(model.Events)
+		model.Events = append(model.Events, profile.Event{Name: d.name, Weights: d.weights})
 		if d.lacks != nil {
-			out.markPartial(column, fmt.Sprintf("the profile's formula for %s uses %s, which it did not record; "+
+			markPartial(model, column, fmt.Sprintf("the profile's formula for %s uses %s, which it did not record; "+
 				"0 is used instead", d.name, strings.Join(d.lacks, ", ")))
 		}
 	}
 	if p.check.problem != "" {
-		out.notes = append(out.notes, p.CutOff(p.check.problem, len(out.events))...)
+		model.Notes = append(model.Notes, p.CutOff(p.check.problem, len(model.Events))...)
 	}
-	return out, nil
+	return model, nil
 }
 
-func (o *output) markPartial(column int, why string) {
-	o.notes = append(o.notes, note.OnColumn{Column: column, Code: note.Partial, Message: "partial: " + why})
+func markPartial(model *profile.Profile, column int, why string) {
+	model.Notes = append(model.Notes, note.OnColumn{Column: column, Code: note.Partial, Message: "partial: " + why})
 }
 
-func (o *output) record(labels []record.Label, costs sums) record.Record {
-	counts := make([]float64, len(o.events))
-	for i, cost := range costs {
-		counts[i] = float64(cost)
-	}
-	derivedCounts := counts[o.recorded:]
-	for k, d := range o.derived {
-		for i, weight := range d.weights {
-			// The conversion forbids a fused multiply-add, so that all CPUs round alike.
-			derivedCounts[k] += float64(weight * counts[i])
+// inEveryPart reports whether all parts of the profile recorded an event.
+func (p *parser) inEveryPart(column int) bool {
+	for _, listed := range p.listings {
+		if !slices.Contains(listed, column) {
+			return false
 		}
 	}
-	return record.Record{Labels: labels, Events: o.events, Counts: counts, Notes: slices.Clip(o.notes)}
+	return true
 }

@@ -19,6 +19,11 @@ const (
 	VTune     = "vtune"
 	PAPI      = "papi"
 	Pfmon     = "pfmon"
+
+	PerfData   = "perf.data"
+	PerfScript = "perf-script"
+	Pprof      = "pprof"
+	Folded     = "folded"
 )
 
 // A Confidence says how sure a judge is. A higher one wins.

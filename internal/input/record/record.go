@@ -16,6 +16,7 @@ import (
 	"example.com/metricc.git/internal/failure"
 	"example.com/metricc.git/internal/label"
 	"example.com/metricc.git/internal/note"
+	"example.com/metricc.git/internal/profile"
 )
 
 // The limits on input that is held in memory.
@@ -52,6 +53,7 @@ type Record struct {
 	Counts   []float64 // NaN for one that was not measured
 	Coverage []float64 // from 0 to 1; nil if all were counted all the time
 	StdErr   []float64 // nil if there are none
+	Samples  []float64 // nil unless the record is from a sampled profile
 	Notes    []note.OnColumn
 	// Runs is how many runs the tool made to find StdErr, or 0 if that is not known.
 	Runs int
@@ -125,6 +127,11 @@ type Context struct {
 	IsNewCounter func(name string) bool
 	// Cumulative says that the counts are running totals, so a table must give Record.Exact.
 	Cumulative bool
+	// Callers, Callees and ProfileNeeds are as in [profile.Request].
+	Callers, Callees string
+	ProfileNeeds     profile.Needs
+	// Path names the regular file that the input comes from, or is "". The file may be gzipped.
+	Path string
 	// OnSaved takes each line at the start of the input that has SavedMark or NoteMark. It may change Known.
 	OnSaved func(line []byte) error
 }
@@ -174,6 +181,8 @@ type Source struct {
 	Decimal byte
 	// Total is the cost of the whole program, if the input is a profile.
 	Total *Record
+	// Model is all that was kept of the input, if it is a profile.
+	Model *profile.Profile
 
 	// The rest declares what the records are. counts.Description has the details.
 

@@ -1,0 +1,186 @@
+package profile
+
+import (
+	"iter"
+	"math"
+	"slices"
+)
+
+const (
+	// leastShare is the share of the whole program, in any event, that is worth a stack of its own.
+	leastShare = 1e-5
+	// maxEstimatedDepth is where an estimated stack stops short of its root.
+	maxEstimatedDepth = 1000
+	// maxRouteNodes bounds the memory of the routes through cycles.
+	maxRouteNodes = 1 << 20
+)
+
+// An estimator makes stacks from arcs, as gprof shares out time. It takes a function to cost the same
+// in every call, and divides each self cost among the callers in proportion to the cost of their calls,
+// and so on up to the roots. A cycle counts as one function, and shows the shortest route through it.
+// Whole numbers are divided into whole numbers, so every self cost stays exact.
+type estimator struct {
+	*Graph    // of functions
+	component []int
+	entries   []entries // by component
+	inner     [][]int   // the callees of each node within its cycle
+	least     []float64 // of each event, that is worth a stack
+
+	routes     map[int]map[int]int // from each entry of a cycle: the caller of each member
+	routeNodes int
+
+	path  []Site // the leaf first
+	yield func(stackOfSites, Cost) bool
+}
+
+// entries are the calls into one function or cycle from outside it.
+type entries struct {
+	calls    []*call // the dearest first
+	total    sums
+	anyEntry int // stands in for the entry of a cycle that nothing calls
+}
+
+func (g *Graph) stacks() iter.Seq2[stackOfSites, Cost] {
+	return func(yield func(stackOfSites, Cost) bool) {
+		e := newEstimator(g.callGraph(functionGrain))
+		e.yield = yield
+		nodeOf := map[Site]int{}
+		for i, n := range e.nodes {
+			nodeOf[n.site] = i
+		}
+		for _, leaf := range g.nodes {
+			if !slices.ContainsFunc(leaf.self, func(cost int64) bool { return cost != 0 }) {
+				continue
+			}
+			e.path = append(e.path[:0], leaf.site)
+			if !e.climb(nodeOf[functionGrain.of(leaf.site)], leaf.self) {
+				return
+			}
+		}
+	}
+}
+
+func newEstimator(g *Graph) *estimator {
+	component, sizes := components(len(g.nodes), g.calls)
+	e := &estimator{
+		Graph:     g,
+		component: component,
+		entries:   make([]entries, len(sizes)),
+		inner:     make([][]int, len(g.nodes)),
+		routes:    map[int]map[int]int{},
+	}
+	for i := range slices.Backward(g.nodes) {
+		e.entries[component[i]].anyEntry = i
+	}
+	for i := range g.calls {
+		c := &g.calls[i]
+		if component[c.caller] == component[c.callee] {
+			e.inner[c.caller] = append(e.inner[c.caller], c.callee)
+			continue
+		}
+		into := &e.entries[component[c.callee]]
+		into.total.add(c.sums)
+		into.calls = append(into.calls, c)
+	}
+	for _, into := range e.entries {
+		slices.SortStableFunc(into.calls, func(a, b *call) int { return slices.Compare(b.sums, a.sums) })
+	}
+	for _, total := range g.totalSums() {
+		e.least = append(e.least, leastShare*math.Abs(float64(total)))
+	}
+	return e
+}
+
+// climb divides a cost among the callers of a node, which e.path ends in. It reports whether to go on.
+func (e *estimator) climb(node int, cost sums) bool {
+	into := &e.entries[e.component[node]]
+	if len(into.calls) == 0 || len(e.path) >= maxEstimatedDepth {
+		if len(into.calls) == 0 {
+			e.addRoute(into.anyEntry, node)
+		}
+		sites := slices.Clone(e.path)
+		slices.Reverse(sites)
+		return e.yield(stackOfSites{sites: sites}, cost.cost())
+	}
+	rest := slices.Clone(cost)
+	if e.isWorthAStack(cost) {
+		for _, c := range into.calls[1:] {
+			part := partOf(cost, c.sums, into.total)
+			if !e.isWorthAStack(part) {
+				continue
+			}
+			for i := range part {
+				rest[i] -= part[i]
+			}
+			if !e.climbThrough(c, node, part) {
+				return false
+			}
+		}
+	}
+	return e.climbThrough(into.calls[0], node, rest)
+}
+
+// climbThrough goes on from a node to the caller of a call into it or its cycle.
+func (e *estimator) climbThrough(c *call, node int, cost sums) bool {
+	depth := len(e.path)
+	e.addRoute(c.callee, node)
+	e.path = append(e.path, e.nodes[c.caller].site)
+	goesOn := e.climb(c.caller, cost)
+	e.path = e.path[:depth]
+	return goesOn
+}
+
+// partOf returns cost times share over whole, rounded towards 0.
+func partOf(cost, share, whole sums) sums {
+	part := make(sums, len(cost))
+	for i := range part {
+		if whole.at(i) > 0 && share.at(i) > 0 {
+			part[i] = int64(float64(cost[i]) * float64(min(share.at(i), whole.at(i))) / float64(whole.at(i)))
+		}
+	}
+	return part
+}
+
+func (e *estimator) isWorthAStack(cost sums) bool {
+	for i, sum := range cost {
+		if e.least[i] > 0 && math.Abs(float64(sum)) >= e.least[i] {
+			return true
+		}
+	}
+	return false
+}
+
+// addRoute extends the path from a member of a cycle up to the member by which the cycle was entered.
+func (e *estimator) addRoute(entry, member int) {
+	if entry == member {
+		return
+	}
+	callers := e.routesFrom(entry)
+	for member != entry && len(e.path) < maxEstimatedDepth {
+		member = callers[member]
+		e.path = append(e.path, e.nodes[member].site)
+	}
+}
+
+// routesFrom searches a cycle breadth first, and returns the caller through which it reached each member.
+func (e *estimator) routesFrom(entry int) map[int]int {
+	if callers, ok := e.routes[entry]; ok {
+		return callers
+	}
+	callers := map[int]int{entry: entry}
+	for queue := []int{entry}; len(queue) > 0; queue = queue[1:] {
+		for _, callee := range e.inner[queue[0]] {
+			if _, ok := callers[callee]; !ok {
+				callers[callee] = queue[0]
+				queue = append(queue, callee)
+			}
+		}
+	}
+	if e.routeNodes > maxRouteNodes {
+		clear(e.routes)
+		e.routeNodes = 0
+	}
+	e.routes[entry] = callers
+	e.routeNodes += len(callers)
+	return callers
+}

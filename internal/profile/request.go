@@ -1,0 +1,118 @@
+package profile
+
+import (
+	"errors"
+	"iter"
+
+	"example.com/metricc.git/internal/label"
+)
+
+// Needs are what a job will ask of the model, beyond the rows of its [Request].
+// Each costs time and memory, so a reader keeps only what is needed.
+type Needs struct {
+	Calls bool // inclusive costs, edges and stacks
+	Lines bool // source files and lines
+}
+
+// A Request says which rows a profile is to give, and so what its reader must keep.
+type Request struct {
+	By        []string // labels; with none that a site has, each row is a function
+	Inclusive bool
+	// Callers or Callees names a function. Each row is then one of its direct
+	// callers or callees, with the cost that passes between the two.
+	Callers, Callees string
+	Needs            Needs
+}
+
+// Grain returns the grain of the rows.
+func (r *Request) Grain() Grain { return grainOf(r.By) }
+
+// Overlaps reports whether a cost may be in several rows. Such rows need a profile that records calls.
+func (r *Request) Overlaps() bool { return r.Inclusive || r.Callers != "" || r.Callees != "" }
+
+// KeepsCalls reports whether the reader must keep stacks or arcs.
+func (r *Request) KeepsCalls() bool { return r.Overlaps() || r.Needs.Calls }
+
+// Detail returns the grain that the reader must keep.
+func (r *Request) Detail() Grain {
+	detail := r.Grain()
+	if r.Needs.Calls || r.Callers != "" || r.Callees != "" {
+		detail = detail.with(functionGrain)
+	}
+	if r.Needs.Lines {
+		detail = detail.with(lineGrain)
+	}
+	return detail
+}
+
+// Check refuses settings that contradict each other.
+func (r *Request) Check() error {
+	switch {
+	case r.Callers != "" && r.Callees != "":
+		return errors.New("give --callers or --callees, not both")
+	case r.Inclusive && (r.Callers != "" || r.Callees != ""):
+		return errors.New("the cost of a call includes all that it calls in turn; drop --inclusive")
+	}
+	return nil
+}
+
+var errNoStacks = errors.New("inclusive costs, callers and callees need call stacks, and this profile has none; " +
+	"record it with perf record -g")
+
+// Rows returns the labels and the cost of each row. The profile must have been read for this request.
+func (p *Profile) Rows(r *Request) (iter.Seq2[[]label.Label, Cost], error) {
+	costs, err := p.costsBySite(r)
+	if err != nil {
+		return nil, err
+	}
+	grain := r.Grain()
+	return func(yield func([]label.Label, Cost) bool) {
+		for site, cost := range costs {
+			if !yield(p.labelsOf(site, grain), cost) {
+				return
+			}
+		}
+	}, nil
+}
+
+func (p *Profile) costsBySite(r *Request) (iter.Seq2[Site, Cost], error) {
+	switch {
+	case r.Overlaps() && p.IsSampled() && !p.HasCalls():
+		return nil, errNoStacks
+	case r.Inclusive:
+		return p.Costs.inclusive(r.Grain(), p.Names), nil
+	case r.Callers != "":
+		return p.callersOf(r.Callers, r.Grain())
+	case r.Callees != "":
+		return p.calleesOf(r.Callees, r.Grain())
+	}
+	return p.Costs.self(r.Grain()), nil
+}
+
+func (p *Profile) callersOf(name string, g Grain) (iter.Seq2[Site, Cost], error) {
+	function, err := p.Find(name)
+	if err != nil {
+		return nil, err
+	}
+	var callers table[Site]
+	for e, cost := range p.Costs.edges(g, functionGrain) {
+		if p.functionAt(e.callee) == function {
+			callers.add(e.caller, cost)
+		}
+	}
+	return callers.all(), nil
+}
+
+func (p *Profile) calleesOf(name string, g Grain) (iter.Seq2[Site, Cost], error) {
+	function, err := p.Find(name)
+	if err != nil {
+		return nil, err
+	}
+	var callees table[Site]
+	for e, cost := range p.Costs.edges(functionGrain, g) {
+		if p.functionAt(e.caller) == function {
+			callees.add(e.callee, cost)
+		}
+	}
+	return callees.all(), nil
+}
