@@ -16,6 +16,7 @@ import (
 
 	"example.com/metricc.git/internal/input/callgrind"
 	"example.com/metricc.git/internal/input/csv"
+	"example.com/metricc.git/internal/input/folded"
 	"example.com/metricc.git/internal/input/format"
 	"example.com/metricc.git/internal/input/likwid"
 	"example.com/metricc.git/internal/input/papi"
@@ -44,6 +45,7 @@ var formats = []entry{
 	{name: format.CSV, judge: csv.Judge, listed: 1},
 	{name: format.Perf, judge: perf.Judge, listed: 2},
 	{name: format.Pfmon, judge: perf.JudgePfmon, listed: 7},
+	{name: format.Folded, judge: folded.Judge, listed: 11},
 	{name: "unusable", judge: unusable.Judge},
 }
 
