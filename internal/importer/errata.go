@@ -1,5 +1,10 @@
 package importer
 
+import (
+	"slices"
+	"strings"
+)
+
 // The errata that an imported catalog may have.
 const (
 	bothThreadsErratum = "both_threads"
@@ -47,4 +52,26 @@ func (w *writer) writeErrata() {
 		w.text("when", w.smt().name)
 		w.WriteString("max_counters = 2\n")
 	}
+}
+
+// misscaledPower is a metric whose formula in perf takes energy in units of 61 microjoules. The kernel
+// counts in 2^-32 joules, and perf stat prints joules, so the result is far from any number of watts.
+const misscaledPower = "tma_info_system_power"
+
+// writeRange gives a metric the range outside which its source must be wrong, if one is known.
+func (w *writer) writeRange(m *def) {
+	switch {
+	case m.hidden:
+	case m.unit == percentUnit:
+		w.WriteString("range = [0, 100]\n")
+		w.text("range_hint", "the source's formula may be wrong, or only an estimate")
+	case m.vendorName == misscaledPower && w.usesKernelEnergy(m):
+		w.WriteString("range = [0.1, 5000]\n")
+		w.text("range_hint", "perf's formula takes energy in another unit than the kernel's; use package_power")
+	}
+}
+
+func (w *writer) usesKernelEnergy(m *def) bool {
+	isEnergy := func(used *def) bool { return strings.HasPrefix(used.name, kernelEnergyPrefix) }
+	return slices.ContainsFunc(w.uses(m.expr), isEnergy)
 }

@@ -69,6 +69,17 @@ func TestPerfListValues(t *testing.T) {
 	}
 }
 
+// 30 joules in 2 seconds are 15 watts. perf's formula gives 0.000915.
+func TestPerfsMisscaledPowerIsNoted(t *testing.T) {
+	const source = `[{"MetricName": "tma_info_system_power",
+		"MetricExpr": "power@energy\\-pkg@ * 61 / (duration_time * 1e6)"}]`
+	cat, _ := importedAs(t, "perf", "m.json", source)
+	got := evaluate(t, cat, values{"power/energy-pkg/": 30, "duration_time": 2}, nil)["tma_info_system_power"]
+	if !hasNote(got, note.OutOfRange) {
+		t.Errorf("there is no note: %+v", got)
+	}
+}
+
 func TestPerfListTree(t *testing.T) {
 	cat, _ := imported(t, "perf", "testdata/list.json")
 	groups := metricNamed(t, cat, "tma_backend_bound").Groups

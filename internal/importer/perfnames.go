@@ -149,6 +149,9 @@ func (s perfScope) resolveEvent(inFormula string) (*syntax.Node, error) {
 	return s.ref(event), nil
 }
 
+// kernelEnergyPrefix starts the names of the kernel's RAPL events.
+const kernelEnergyPrefix = "power/energy-"
+
 // countsPerUnit returns the factor from what our readers give for an event to the kernel's count,
 // which is what perf's formulas have.
 func (s perfScope) countsPerUnit(event *def) float64 {
@@ -160,7 +163,7 @@ func (s perfScope) countsPerUnit(event *def) float64 {
 	switch {
 	case eventname.IsClock(eventname.Split(event.name).Event):
 		return nanosecondsPerSecond
-	case s.pmu.IsListed() && strings.HasPrefix(event.name, "power/energy-"):
+	case s.pmu.IsListed() && strings.HasPrefix(event.name, kernelEnergyPrefix):
 		return countsPerJoule
 	case s.pmu.IsListed() && event.inCommon != nil && event.inCommon.Unit == "MiB":
 		return transfersPerMiB

@@ -177,10 +177,7 @@ func (w *writer) writeMetric(m *def) {
 	}
 	w.text("advice", m.advice)
 	w.text("better", m.better)
-	if m.unit == percentUnit && !m.hidden {
-		w.WriteString("range = [0, 100]\n")
-		w.text("range_hint", "the source's formula may be wrong, or only an estimate")
-	}
+	w.writeRange(m)
 	if m.parent != nil {
 		w.text("parent", m.parent.name)
 	}

@@ -44,7 +44,7 @@ func (r *Request) Expand(cat *catalog.Catalog) (catalog.Options, error) {
 		return opts, err
 	}
 	tree := NewTree(cat)
-	unnamed = slices.DeleteFunc(unnamed, func(name string) bool { return tree.Level(name) > r.Level })
+	unnamed = slices.DeleteFunc(unnamed, func(name string) bool { return tree.IsDetail(name, r.Level) })
 	opts.Metrics = list.Distinct(slices.Concat(r.Metrics, unnamed, tree.DownTo(r.Level)))
 	opts.Groups = nil
 	return opts, nil

@@ -13,6 +13,8 @@ const topDownGroup = "topdown"
 type Tree struct {
 	nodes  []catalog.Metric // in the catalog's order
 	levels map[string]int
+	// standsAlone has the nodes that are among the main results without the tree, such as a rate of cache misses.
+	standsAlone map[string]bool
 }
 
 // NewTree finds the tree of a catalog. It leaves out the nodes for which the catalog has no events.
@@ -24,12 +26,14 @@ func NewTree(cat *catalog.Catalog) *Tree {
 		parents[metric.Name] = metric.Parent
 		isParent[metric.Parent] = true
 	}
-	t := &Tree{levels: map[string]int{}}
+	t := &Tree{levels: map[string]int{}, standsAlone: map[string]bool{}}
 	for _, metric := range metrics {
 		isLoneRoot := metric.Unit == "%" && slices.Contains(metric.Groups, topDownGroup)
-		if metric.Parent == "" && !isParent[metric.Name] && !isLoneRoot {
+		_, hasVisibleParent := parents[metric.Parent]
+		if !hasVisibleParent && !isParent[metric.Name] && !isLoneRoot {
 			continue
 		}
+		t.standsAlone[metric.Name] = metric.Headline > 0 && metric.Unit != "%"
 		for name := metric.Name; name != ""; name = parents[name] {
 			t.levels[metric.Name]++
 		}
@@ -42,6 +46,11 @@ func NewTree(cat *catalog.Catalog) *Tree {
 
 // Level returns 1 for a root, 2 for its children and so on, and 0 for a metric that is not in the tree.
 func (t *Tree) Level(metric string) int { return t.levels[metric] }
+
+// IsDetail reports whether a metric is of interest only to someone who looks deeper into the tree than a level.
+func (t *Tree) IsDetail(metric string, level int) bool {
+	return t.levels[metric] > level && !t.standsAlone[metric]
+}
 
 // DownTo returns the nodes from the roots down to a level.
 func (t *Tree) DownTo(level int) []string {
