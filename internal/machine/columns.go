@@ -2,6 +2,7 @@ package machine
 
 import (
 	"fmt"
+	"slices"
 
 	"example.com/metricc.git/internal/graph"
 )
@@ -48,8 +49,11 @@ type columnCode struct {
 }
 
 func newColumnCode(g *graph.Graph, steps []step, roots []graph.ID) *columnCode {
-	c := &columnCode{}
-	places := c.placeLeaves(g, roots)
+	places, found := placeLeaves(g, roots)
+	c := &columnCode{inputs: found.inputs}
+	for _, value := range found.constants {
+		c.constants = append(c.constants, slices.Repeat([]float64{value}, blockRows))
+	}
 	outputOf, copied := assignOutputs(g, roots)
 	scratch := newBlockAllocator(steps, len(g.Nodes))
 	for i, s := range steps {
@@ -135,25 +139,28 @@ func (a *blockAllocator) take() int32 {
 	return block
 }
 
+// leaves are the inputs and the constants that some roots need.
+type leaves struct {
+	inputs    []int32   // the columns that are read
+	constants []float64 // by the index of their place
+}
+
 // placeLeaves returns a place for every node, with those of the inputs and constants filled in.
-func (c *columnCode) placeLeaves(g *graph.Graph, roots []graph.ID) []place {
+func placeLeaves(g *graph.Graph, roots []graph.ID) ([]place, leaves) {
 	places := make([]place, len(g.Nodes))
+	var found leaves
 	for _, id := range g.Live(roots) {
 		n := g.Nodes[id]
 		switch n.Op {
 		case graph.Input:
 			places[id] = place{space: inputSpace, index: n.Index}
-			c.inputs = append(c.inputs, n.Index)
+			found.inputs = append(found.inputs, n.Index)
 		case graph.Const, graph.Absent:
-			block := make([]float64, blockRows)
-			for i := range block {
-				block[i] = leafValue(n)
-			}
-			places[id] = place{space: constantSpace, index: int32(len(c.constants))}
-			c.constants = append(c.constants, block)
+			places[id] = place{space: constantSpace, index: int32(len(found.constants))}
+			found.constants = append(found.constants, leafValue(n))
 		}
 	}
-	return places
+	return places, found
 }
 
 // EvalColumns sets dst[i][row] to root i at each row. The rows are those of
@@ -166,14 +173,39 @@ func (m *Machine) EvalColumns(dst, columns [][]float64) {
 	if len(dst) == 0 {
 		return
 	}
-	c := m.columns()
+	if m.fitsTiles(len(dst[0])) {
+		m.tiles().run(dst, columns)
+		return
+	}
+	m.columns().run(dst, columns, hasAVX2())
+}
+
+// fitsTiles reports whether the AVX-512 interpreter can evaluate this many rows.
+func (m *Machine) fitsTiles(rows int) bool {
+	return hasAVX512() && rows >= tileRows && !m.row.needsGo
+}
+
+// countRows returns the length of the columns. It panics unless dst and the inputs that are read all have it.
+func countRows(dst, columns [][]float64, inputs []int32) int {
 	rows := len(dst[0])
 	for _, column := range dst {
 		needRows(column, rows)
 	}
-	for _, index := range c.inputs {
+	for _, index := range inputs {
 		needRows(columns[index], rows)
 	}
+	return rows
+}
+
+func needRows(column []float64, rows int) {
+	if len(column) != rows {
+		panic(fmt.Sprintf("metricc: columns differ in length: %d and %d", rows, len(column)))
+	}
+}
+
+// run evaluates all the rows, block by block.
+func (c *columnCode) run(dst, columns [][]float64, useAVX2 bool) {
+	rows := countRows(dst, columns, c.inputs)
 	scratch := c.scratch.get()
 	if scratch == nil {
 		scratch = new(make([]float64, c.blocks*blockRows))
@@ -183,20 +215,14 @@ func (m *Machine) EvalColumns(dst, columns [][]float64) {
 		if n > lanes {
 			n -= n % lanes // the rows left over make a last block, for the portable kernel
 		}
-		c.runBlock(dst, columns, *scratch, start, n)
+		c.runBlock(dst, columns, *scratch, start, n, useAVX2 && n%lanes == 0)
 		start += n
 	}
 	c.scratch.put(scratch)
 }
 
-func needRows(column []float64, rows int) {
-	if len(column) != rows {
-		panic(fmt.Sprintf("metricc: columns differ in length: %d and %d", rows, len(column)))
-	}
-}
-
 // runBlock runs every step over the n rows from start.
-func (c *columnCode) runBlock(dst, columns [][]float64, scratch []float64, start, n int) {
+func (c *columnCode) runBlock(dst, columns [][]float64, scratch []float64, start, n int, useAVX2 bool) {
 	at := func(p place) []float64 {
 		switch p.space {
 		case constantSpace:
@@ -211,7 +237,7 @@ func (c *columnCode) runBlock(dst, columns [][]float64, scratch []float64, start
 	for i := range c.steps {
 		s := &c.steps[i]
 		out, a, b, x, y := at(s.dst), at(s.args[0]), at(s.args[1]), at(s.args[2]), at(s.args[3])
-		if n%lanes == 0 && runVector(s, out, a, b, x, y) {
+		if useAVX2 && runVector(s, out, a, b, x, y) {
 			continue
 		}
 		runPortable(s.op, out, a, b, x, y)

@@ -10,8 +10,13 @@
 // back into a number (divisors, min, max, comparisons, functions) check for it, and
 // outputs are settled last.
 //
+// Columns run in one of two ways. With AVX-512, an interpreter in assembly takes
+// tiles of 64 rows through the whole program, and keeps intermediates in registers
+// (tiles.go). Otherwise each instruction is a loop over a block of 512 rows, in AVX2
+// or in Go (columns.go).
+//
 // The mathematical functions have no assembly. A row of a program that has one runs
-// in Go throughout. Over columns, only the function's own step does.
+// in Go throughout. Its columns run in blocks, with only the function's own step in Go.
 package machine
 
 import (
@@ -45,6 +50,7 @@ type Machine struct {
 	inputs, outputs int
 	row             rowCode
 	columns         func() *columnCode // compiles on the first call
+	tiles           func() *tileCode   // likewise
 }
 
 // Compile returns the code that computes roots from a vector of inputs.
@@ -53,6 +59,7 @@ func Compile(g *graph.Graph, roots []graph.ID, inputs int) *Machine {
 	steps := fuse(g, roots)
 	m.row.init(g, schedule(steps, len(g.Nodes)), roots, inputs)
 	m.columns = sync.OnceValue(func() *columnCode { return newColumnCode(g, steps, roots) })
+	m.tiles = sync.OnceValue(func() *tileCode { return newTileCode(g, roots, inputs) })
 	return m
 }
 

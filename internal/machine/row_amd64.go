@@ -2,11 +2,7 @@
 
 package machine
 
-import (
-	"golang.org/x/sys/cpu"
-
-	"example.com/metricc.git/internal/graph"
-)
+import "example.com/metricc.git/internal/graph"
 
 // stackRegisters is the size of the register file in the frame of runRowAVX.
 const stackRegisters = 512
@@ -33,7 +29,7 @@ const (
 
 // runNative is run in assembly, which takes half the instructions. It returns false if it cannot run.
 func (c *rowCode) runNative(dst, inputs []float64) bool {
-	if !cpu.X86.HasAVX2 || c.needsGo {
+	if !hasAVX2() || c.needsGo {
 		return false
 	}
 	if c.registers <= stackRegisters {

@@ -8,6 +8,8 @@ import (
 	"example.com/metricc.git/internal/graph"
 )
 
+func hasAVX2() bool { return cpu.X86.HasAVX2 }
+
 // A vectorCall is the argument of every kernel in vector_amd64.s.
 type vectorCall struct {
 	dst    *float64
@@ -17,11 +19,8 @@ type vectorCall struct {
 	settle bool // apply graph.Settle to the results
 }
 
-// runVector runs s in AVX2 if it can. len(dst) is a multiple of lanes.
+// runVector runs s in AVX2, if its operation has a kernel. len(dst) is a multiple of lanes.
 func runVector(s *columnStep, dst, a, b, c, d []float64) bool {
-	if !cpu.X86.HasAVX2 {
-		return false
-	}
 	var call vectorCall
 	call.dst = &dst[0]
 	call.turns = len(dst) / lanes
