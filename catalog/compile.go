@@ -11,6 +11,7 @@ import (
 	"example.com/metricc.git/internal/machine"
 	"example.com/metricc.git/internal/model"
 	"example.com/metricc.git/internal/plan"
+	"example.com/metricc.git/internal/screen"
 	"example.com/metricc.git/internal/spell"
 )
 
@@ -38,6 +39,7 @@ type Formula struct {
 // A Program computes a list of metrics from a list of columns.
 type Program struct {
 	planHandle
+	screenHandle
 	catalog    *Catalog
 	binder     *bind.Binder
 	outputs    []*bind.Binding // the selected metrics
@@ -131,7 +133,10 @@ func (p *Program) forTotals() *Program {
 // reporter builds the reporter on the first call, since Eval does not need it. With a
 // sync.OnceValue made by Compile, a program that only evaluates would link the reports too.
 func (p *Program) reporter() *reporter {
-	p.buildReporter.Do(func() { p.builtReporter = newReporter(p) })
+	p.buildReporter.Do(func() {
+		p.builtReporter = newReporter(p)
+		p.screenHandle = screen.NewHandle(p.builtReporter.screenPlan)
+	})
 	return p.builtReporter
 }
 

@@ -92,3 +92,11 @@ type Buffer interface {
 	// Flush hands the rows to the sink, and empties the buffer.
 	Flush() error
 }
+
+// A ValueBuffer is a buffer for a format that shows only values, and says each caveat once.
+type ValueBuffer interface {
+	Buffer
+	// AddValues takes the place of Add for a row of a long result that has full coverage, no gaps, and
+	// no note that an earlier row of this buffer lacked. A value is NaN if there is none.
+	AddValues(labels []label.Label, values []float64)
+}

@@ -22,7 +22,7 @@ var layers = []layer{
 	{name: "vocabulary", packages: "note label eventname copies unit number delta spell phrase wrap list failure"},
 	{
 		name:      "compiler",
-		packages:  "syntax tomldoc model lint bind graph machine plan perfevent export codegen",
+		packages:  "syntax tomldoc model lint bind graph machine screen plan perfevent export codegen",
 		mayImport: "vocabulary",
 	},
 	{name: "readers", packages: "input profile summary elapsed", mayImport: "vocabulary"},

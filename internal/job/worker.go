@@ -22,12 +22,13 @@ type pass struct {
 // A worker evaluates batches of samples for a job.
 type worker struct {
 	pass
-	job        *job
-	evaluator  *selection.Evaluator
-	buffer     analysis.Buffer // nil unless it delivers
-	violations *analysis.CaveatFinder
-	valueless  []int // the shown metrics for which it has seen no value yet
-	operands   []catalog.Result
+	job         *job
+	evaluator   *selection.Evaluator
+	buffer      analysis.Buffer      // nil unless it delivers
+	valueBuffer analysis.ValueBuffer // buffer again, if values are all that most rows need; or nil
+	violations  *analysis.CaveatFinder
+	valueless   []int // the shown metrics for which it has seen no value yet
+	operands    []catalog.Result
 
 	// These describe the batch that is prepared but not yet committed.
 	samples  []counts.Sample
@@ -50,6 +51,9 @@ func (j *job) workers(p pass) func() source.Worker {
 		if p.delivers {
 			w.buffer = j.sink.NewBuffer()
 		}
+		if j.gates == nil { // a gate needs the report of every row
+			w.valueBuffer, _ = w.buffer.(analysis.ValueBuffer)
+		}
 		return w
 	}
 }
@@ -59,24 +63,57 @@ func (w *worker) Prepare(samples []counts.Sample) error {
 	w.keys = w.keys[:0]
 	w.valued = nil
 	w.failures = nil
-	for i := range samples {
-		row, err := w.evaluator.Evaluate(&samples[i])
+	for len(samples) > 0 {
+		// The first sample settles the program, and those after it that are alike may go by columns.
+		if err := w.prepareRow(&samples[0]); err != nil {
+			return err
+		}
+		var err error
+		samples, err = w.prepareBlocks(samples[1:])
 		if err != nil {
 			return err
 		}
-		if w.judges {
-			w.noticeValues(row)
-			w.violations.FindViolations(row)
-			w.tryGates(&samples[i])
-		}
-		if w.ranks {
-			w.keys = append(w.keys, w.sortKey())
-		}
-		if w.delivers {
-			w.buffer.Add(row)
-		}
 	}
 	return nil
+}
+
+func (w *worker) prepareRow(sample *counts.Sample) error {
+	row, err := w.evaluator.Evaluate(sample)
+	if err != nil {
+		return err
+	}
+	if w.judges {
+		w.noticeValues(row)
+		w.violations.FindViolations(row)
+		w.tryGates(sample)
+	}
+	if w.ranks {
+		w.keys = append(w.keys, w.sortKey())
+	}
+	if w.delivers {
+		w.buffer.Add(row)
+	}
+	return nil
+}
+
+// prepareBlocks takes as many of the first samples by columns as it can, and returns the rest.
+// Only a sample that may have something new to say goes through prepareRow.
+func (w *worker) prepareBlocks(samples []counts.Sample) (rest []counts.Sample, err error) {
+	for w.valueBuffer != nil {
+		block := w.evaluator.EvaluateBlock(samples)
+		if block == nil {
+			break
+		}
+		for i := range block.Len() {
+			if block.IsFamiliar(i) {
+				w.valueBuffer.AddValues(samples[i].Labels, block.Values(i))
+			} else if err := w.prepareRow(&samples[i]); err != nil {
+				return nil, err
+			}
+		}
+		samples = samples[block.Len():]
+	}
+	return samples, nil
 }
 
 func (w *worker) noticeValues(row *analysis.Row) {

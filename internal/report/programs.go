@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"example.com/metricc.git/internal/analysis"
+	"example.com/metricc.git/internal/label"
 	"example.com/metricc.git/internal/phrase"
 	"example.com/metricc.git/internal/report/encode"
 )
@@ -115,6 +116,12 @@ func (b *csvBuffer) Add(row *analysis.Row) {
 	}
 	b.lateLabels.find(row.Labels)
 	b.doubts.find(b.sink.header, row)
+}
+
+func (b *csvBuffer) AddValues(labels []label.Label, values []float64) {
+	b.data = b.encoder.AppendValues(b.data, labels, values)
+	b.lateLabels.find(labels)
+	b.doubts.rows++
 }
 
 func (b *csvBuffer) Flush() error {

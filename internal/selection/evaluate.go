@@ -66,6 +66,8 @@ type Evaluator struct {
 	program   *Program
 	report    catalog.Report
 	row       analysis.Row
+	block     Block
+	wasTotal  bool // the last sample was a total, which may have had another program
 	basis     [1]analysis.Basis
 }
 
@@ -74,7 +76,7 @@ func (s *Selection) NewEvaluator() *Evaluator { return &Evaluator{selection: s} 
 
 // Evaluate returns the shown results of a sample. They are valid until the next call.
 func (e *Evaluator) Evaluate(sample *counts.Sample) (*analysis.Row, error) {
-	if e.program == nil || !list.Same(e.events, sample.Events) || !e.selection.hasSameParams(e.labels, sample.Labels) {
+	if !e.hasProgramFor(sample) {
 		program, err := e.selection.ProgramFor(sample)
 		if err != nil {
 			return nil, err
@@ -83,6 +85,7 @@ func (e *Evaluator) Evaluate(sample *counts.Sample) (*analysis.Row, error) {
 		e.events = sample.Events
 		e.labels = append(e.labels[:0], sample.Labels...)
 	}
+	e.wasTotal = sample.IsTotal
 	e.program.ReportInto(&e.report, sample.Reading)
 	e.basis[0] = analysis.Basis{Sample: sample, Program: e.program.Program}
 	e.row = analysis.Row{

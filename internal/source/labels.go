@@ -16,7 +16,7 @@ import (
 // respell gives the labels of a file the letter case that they had in the files before it.
 func (in *Inputs) respell(f *file) {
 	f.respelled = map[string]string{}
-	own := f.Labels()
+	own := f.labels
 	for _, name := range own {
 		first, seen := in.spellings[strings.ToLower(name)]
 		if !seen {
@@ -36,7 +36,7 @@ func (in *Inputs) Labels() []string {
 		names = append(names, label.Input)
 	}
 	for _, f := range in.files {
-		for _, name := range f.Labels() {
+		for _, name := range f.labels {
 			names = append(names, f.spelling(name))
 		}
 	}

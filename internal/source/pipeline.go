@@ -9,117 +9,188 @@ import (
 	"example.com/metricc.git/counts"
 )
 
-// maxWorkers bounds memory on a large machine. Reading is serial, and cannot feed more.
-const maxWorkers = 16
+const (
+	// maxGoroutines bounds memory on a large machine. Reading is serial, and cannot feed more.
+	maxGoroutines = 16
+	// spareTrays is how many batches can wait for their turn while all the goroutines go on.
+	spareTrays = 2
+)
 
-// A pipeline reads one file. Each goroutine takes a batch through every stage, so its data stays in one core's cache.
+// A tray carries one batch after another from the reader to its commit, and keeps its memory between them.
+type tray struct {
+	batch  counts.Batch
+	worker Worker // made when it is first needed
+
+	warnings   []string // of the reader, up to this batch
+	err        error    // from reading, decoding or preparing the batch
+	isPrepared bool     // the worker has samples to commit, which are those before any bad row
+	isReady    bool     // it waits only for its turn
+}
+
+// A pipeline reads one file. A goroutine reads, decodes and prepares a batch, so that its data stays in
+// one core's cache. Batches commit in the order of the input, but no goroutine waits for its turn, since
+// waking it would take as long as a batch. It takes a spare tray, and whoever commits the batch ahead commits both.
 type pipeline struct {
 	inputs    *Inputs
 	file      *file
+	reader    *counts.Reader
 	newWorker func() Worker
-	result    chan error // takes the first error in the order of the input, or io.EOF
+	free      chan *tray
+	stopped   chan struct{} // is closed once err is set
+	err       error         // the first in the order of the input, or io.EOF
 
-	reading  sync.Mutex // guards the reader and what follows
-	lastDone chan bool  // of the ticket that was handed out last
-	workers  int
-	ended    bool
-}
+	reading   sync.Mutex // guards the reader and what follows
+	unstarted int        // goroutines
+	ended     bool
 
-// A ticket is a batch's place in the queue to commit.
-type ticket struct {
-	turn     <-chan bool // says, when its turn comes, whether all batches before it went well
-	done     chan<- bool // is the turn of the next batch
-	warnings []string    // of the reader, up to this batch
-	err      error       // from reading the batch
+	queueing     sync.Mutex // guards isReady and what follows
+	queue        []*tray    // read but not yet committed, in order
+	isCommitting bool
 }
 
 // read is the stream of the files' own samples.
 func (in *Inputs) read(newWorker func() Worker) error {
+	goroutines := min(runtime.GOMAXPROCS(0), maxGoroutines)
+	trays := make([]tray, goroutines+spareTrays)
 	for _, f := range in.files {
-		p := &pipeline{
-			inputs:    in,
-			file:      f,
-			newWorker: newWorker,
-			result:    make(chan error, 1),
-			lastDone:  make(chan bool, 1),
-			workers:   1,
+		reader, err := f.takeReader()
+		if err != nil {
+			return err
 		}
-		p.lastDone <- true // the first batch waits for none
-		go p.work()
-		err := <-p.result
+		p := &pipeline{inputs: in, file: f, reader: reader, newWorker: newWorker, unstarted: goroutines - 1}
+		err = p.run(trays)
 		if !errors.Is(err, io.EOF) {
 			return err
 		}
-		in.remarkWarnings(f, f.Warnings()) // only now are its summary rows known
+		in.remarkWarnings(f, reader.Warnings()) // only now are its summary rows known
 	}
 	return nil
 }
 
+// run returns the first error. If that is io.EOF, the trays are no longer in use.
+func (p *pipeline) run(trays []tray) error {
+	p.stopped = make(chan struct{})
+	p.free = make(chan *tray, len(trays))
+	for i := range trays {
+		p.free <- &trays[i]
+	}
+	go p.work()
+	<-p.stopped
+	return p.err
+}
+
 func (p *pipeline) work() {
-	var batch counts.Batch
-	worker := p.newWorker()
+	var t *tray
 	for {
-		t, ok := p.readBatch(&batch)
-		if !ok {
+		if t == nil {
+			select {
+			case t = <-p.free:
+			case <-p.stopped:
+				return
+			}
+		}
+		if !p.readBatch(t) {
 			return
 		}
-		wentWell := p.process(worker, &batch, t)
-		t.done <- wentWell // a failure stops the workers behind this one
-		if !wentWell {
-			return
+		if t.err == nil {
+			p.prepare(t)
 		}
+		t = p.commitReady(t)
 	}
 }
 
-// readBatch reads the next batch, and starts another worker while there are cores for it.
-func (p *pipeline) readBatch(batch *counts.Batch) (t ticket, ok bool) {
+// readBatch reads the next batch, and starts another goroutine while there are cores for it.
+// It reports false, and leaves the tray alone, if the input has ended.
+func (p *pipeline) readBatch(t *tray) bool {
 	p.reading.Lock()
 	defer p.reading.Unlock()
 	if p.ended {
-		return ticket{}, false
-	}
-	err := p.file.ReadBatch(batch)
-	done := make(chan bool, 1)
-	t = ticket{turn: p.lastDone, done: done, warnings: p.file.Warnings(), err: err}
-	p.lastDone = done
-	p.ended = err != nil
-	if !p.ended && p.workers < min(runtime.GOMAXPROCS(0), maxWorkers) {
-		p.workers++
-		go p.work()
-	}
-	return t, true
-}
-
-// process prepares a batch, waits for its turn and commits it. It reports whether the input goes on.
-func (p *pipeline) process(worker Worker, batch *counts.Batch, t ticket) bool {
-	err := t.err
-	prepared := false
-	if err == nil {
-		prepared, err = p.prepare(worker, batch)
-	}
-	earlierWentWell := <-t.turn
-	if !earlierWentWell {
 		return false
 	}
-	p.inputs.remarkWarnings(p.file, t.warnings)
-	if prepared {
-		if fault := worker.Commit(); fault != nil {
-			err = fault
-		}
+	t.err = p.reader.ReadBatch(&t.batch)
+	t.warnings = p.reader.Warnings()
+	t.isPrepared = false
+	p.enqueue(t)
+	p.ended = t.err != nil
+	if !p.ended && p.unstarted > 0 {
+		p.unstarted--
+		go p.work()
 	}
-	if err != nil {
-		p.result <- err
-	}
-	return err == nil
+	return true
 }
 
-// prepare can return both true and an error, since the samples before a bad row are still committed.
-func (p *pipeline) prepare(worker Worker, batch *counts.Batch) (prepared bool, err error) {
-	samples, badRow := batch.Decode()
+func (p *pipeline) enqueue(t *tray) {
+	p.queueing.Lock()
+	defer p.queueing.Unlock()
+	t.isReady = false
+	p.queue = append(p.queue, t)
+}
+
+func (p *pipeline) prepare(t *tray) {
+	if t.worker == nil {
+		t.worker = p.newWorker()
+	}
+	samples, badRow := t.batch.Decode()
 	p.inputs.relabel(p.file, samples)
 	samples = p.inputs.pick(p.file, samples)
-	if err := worker.Prepare(samples); err != nil {
-		return false, err
+	t.err = t.worker.Prepare(samples)
+	if t.err == nil {
+		t.isPrepared = true
+		t.err = badRow
 	}
-	return true, badRow
+}
+
+// commitReady marks a tray as ready, and commits all whose turn has come, unless another goroutine is doing so.
+// It returns the tray if it committed it, and otherwise nil.
+func (p *pipeline) commitReady(own *tray) *tray {
+	if !p.markReady(own) {
+		return nil
+	}
+	for t := own; t != nil; t = p.nextReady() {
+		if err := p.commit(t); err != nil {
+			p.err = err
+			close(p.stopped) // isCommitting stays set, so nothing behind this batch commits
+			return nil
+		}
+		if t != own {
+			p.free <- t
+		}
+	}
+	return own
+}
+
+// markReady reports whether it is the tray's turn. Then the caller commits until nextReady returns nil.
+func (p *pipeline) markReady(t *tray) bool {
+	p.queueing.Lock()
+	defer p.queueing.Unlock()
+	t.isReady = true
+	if p.isCommitting || p.queue[0] != t {
+		return false
+	}
+	p.isCommitting = true
+	p.queue = p.queue[1:]
+	return true
+}
+
+// nextReady takes the first tray off the queue if it is ready.
+func (p *pipeline) nextReady() *tray {
+	p.queueing.Lock()
+	defer p.queueing.Unlock()
+	if len(p.queue) == 0 || !p.queue[0].isReady {
+		p.isCommitting = false
+		return nil
+	}
+	t := p.queue[0]
+	p.queue = p.queue[1:]
+	return t
+}
+
+func (p *pipeline) commit(t *tray) error {
+	p.inputs.remarkWarnings(p.file, t.warnings)
+	if t.isPrepared {
+		if err := t.worker.Commit(); err != nil {
+			return err
+		}
+	}
+	return t.err
 }

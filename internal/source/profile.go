@@ -16,9 +16,8 @@ type Profile struct {
 func (in *Inputs) Profiles() []Profile {
 	var profiles []Profile
 	for _, f := range in.files {
-		opened := profile.Of(f.Reader)
-		if opened != nil {
-			profiles = append(profiles, Profile{Opened: opened, Name: f.name})
+		if f.profile != nil {
+			profiles = append(profiles, Profile{Opened: f.profile, Name: f.name})
 		}
 	}
 	return profiles

@@ -92,15 +92,6 @@ func (s *Spec) Check() error {
 	return nil
 }
 
-// A file is one open input.
-type file struct {
-	*counts.Reader
-	name      string
-	described counts.Description
-	warned    int               // how many of the reader's warnings have been passed on
-	respelled map[string]string // its labels that an earlier file has in another letter case
-}
-
 // Inputs are the open files of one job, with the catalog that goes with them.
 type Inputs struct {
 	spec       Spec
@@ -237,7 +228,7 @@ func (in *Inputs) add(name string, input io.Reader, format counts.Format) error 
 		Encoding:  in.spec.Encoding,
 		Catalog:   in.catalog,
 		Events:    in.spec.Columns,
-		By:        in.readerLabels(),
+		By:        slices.Clone(in.readerLabels()),
 		Inclusive: in.spec.Inclusive,
 		Callers:   in.spec.Callers,
 		Callees:   in.spec.Callees,
@@ -247,11 +238,10 @@ func (in *Inputs) add(name string, input io.Reader, format counts.Format) error 
 	if in.spec.Decimal != "" {
 		opts.Decimal = []rune(in.spec.Decimal)[0]
 	}
-	reader, err := counts.NewReader(input, opts)
+	f, err := openFile(input, opts, in.files)
 	if err != nil {
 		return err
 	}
-	f := &file{Reader: reader, name: name, described: reader.Describe()}
 	in.respell(f)
 	in.files = append(in.files, f)
 	return nil
@@ -306,7 +296,7 @@ func (in *Inputs) IsUserNamed() bool { return in.files[0].described.UserNamed }
 func (in *Inputs) EventLists() [][]string {
 	var lists [][]string
 	for _, f := range in.files {
-		lists = append(lists, f.Events()...)
+		lists = append(lists, f.events...)
 	}
 	return lists
 }
@@ -315,8 +305,8 @@ func (in *Inputs) EventLists() [][]string {
 // were loaded into a database. It is nil if there would be no column for each event.
 func (in *Inputs) TableColumns() []string {
 	first := in.files[0]
-	headers := first.Headers()
-	lists := first.Events()
+	headers := first.headers
+	lists := first.events
 	switch {
 	case headers != nil && first.described.UserNamed:
 		return headers
@@ -327,7 +317,7 @@ func (in *Inputs) TableColumns() []string {
 }
 
 // Headers returns the headers of the first input's columns of counts, or nil if it is no such table.
-func (in *Inputs) Headers() []string { return in.files[0].Headers() }
+func (in *Inputs) Headers() []string { return in.files[0].headers }
 
 // remarkWarnings passes on those of a reader's warnings that are new.
 func (in *Inputs) remarkWarnings(f *file, warnings []string) {

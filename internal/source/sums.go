@@ -127,11 +127,11 @@ func (in *Inputs) mergeBy(labels []string) (iter.Seq[*counts.Sample], error) {
 // Under Spec.Merge it is their mean.
 func (in *Inputs) ProfileTotal() (*counts.Sample, error) {
 	if len(in.files) == 1 {
-		return in.files[0].Total(), nil
+		return in.files[0].total, nil
 	}
 	sum := counts.NewSum(&counts.SumOptions{Mean: in.spec.Merge})
 	for _, f := range in.files {
-		if err := sum.Add(f.Total()); err != nil {
+		if err := sum.Add(f.total); err != nil {
 			return nil, err
 		}
 	}

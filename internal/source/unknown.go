@@ -16,7 +16,7 @@ import (
 func (in *Inputs) remarkUnknown() {
 	var unknown []string
 	for _, f := range in.files {
-		unknown = append(unknown, f.Unknown()...)
+		unknown = append(unknown, f.unknown...)
 	}
 	unknown = list.Distinct(unknown)
 	if len(unknown) == 0 || in.IsProfile() { // a profile shows its unknown events as they are

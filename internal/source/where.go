@@ -142,8 +142,8 @@ func (in *Inputs) checkEachFileHas(name string) error {
 		return nil
 	}
 	for _, f := range in.files {
-		if _, ok := list.FindFold(f.Labels(), name); !ok {
-			return fmt.Errorf("--where: %s: %w", f.name, noSuchLabel(name, f.Labels()))
+		if _, ok := list.FindFold(f.labels, name); !ok {
+			return fmt.Errorf("--where: %s: %w", f.name, noSuchLabel(name, f.labels))
 		}
 	}
 	return nil

@@ -59,8 +59,13 @@ func (c *chunker) next(b *record.Batch) error {
 }
 
 func (c *chunker) readMore(chunk []byte) []byte {
-	chunk = slices.Grow(chunk, c.size/2)
-	n, err := c.source.Read(chunk[len(chunk):cap(chunk)])
+	// How much is read must not depend on the memory that the batch happens to have.
+	room := c.size - len(chunk)
+	if room < c.size/2 {
+		room = max(c.size, len(chunk)/4)
+	}
+	chunk = slices.Grow(chunk, room)
+	n, err := c.source.Read(chunk[len(chunk) : len(chunk)+room])
 	c.err = err
 	return chunk[:len(chunk)+n]
 }
