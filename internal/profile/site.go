@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"example.com/metricc.git/internal/failure"
 	"example.com/metricc.git/internal/label"
 	"example.com/metricc.git/internal/list"
 )
@@ -40,8 +41,14 @@ func (n *Names) Text(name Name) string {
 	return n.texts[name-1]
 }
 
-// Len returns the number of texts.
-func (n *Names) Len() int { return len(n.texts) }
+// CheckSize refuses more names than the limit.
+func (n *Names) CheckSize() error {
+	const most = 3 * maxSites // for functions, files and objects
+	if len(n.texts) > most {
+		return failure.Errorf(failure.ErrLimit, "more than the limit of %d distinct names", most)
+	}
+	return nil
+}
 
 // A Site is where a cost arises. A field that is not known is 0.
 type Site struct {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strconv"
 
-	"example.com/metricc.git/internal/failure"
 	"example.com/metricc.git/internal/input/record"
 	"example.com/metricc.git/internal/profile"
 )
@@ -16,9 +15,6 @@ type names struct {
 	byNumber map[uint64]profile.Name
 	isUsed   bool // the file has a name of this kind
 }
-
-// maxNames is the limit on the names of functions, files and objects together.
-const maxNames = 3 * record.MaxGroups
 
 func newNames(texts *profile.Names) names {
 	return names{texts: texts, byNumber: map[uint64]profile.Name{}}
@@ -37,8 +33,8 @@ func (n *names) lookup(value []byte) (profile.Name, error) {
 	if err := record.CheckSize(len(n.byNumber), 1); err != nil {
 		return 0, err
 	}
-	if n.texts.Len() > maxNames {
-		return 0, failure.Errorf(failure.ErrLimit, "more than the limit of %d names", maxNames)
+	if err := n.texts.CheckSize(); err != nil {
+		return 0, err
 	}
 	n.isUsed = true
 	value = bytes.TrimSpace(value)

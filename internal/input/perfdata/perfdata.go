@@ -1,24 +1,111 @@
-// Package perfdata recognises the binary file of perf record by its magic bytes,
-// so as to say that it cannot be read and what to give instead.
+// Package perfdata reads the binary file of perf record, by running perf script on it.
+//
+// Only perf can find the symbols, since that takes the programs themselves. It is asked for
+// fixed fields, and for stacks and source lines only if they are wanted, as they are slow.
+// Its output is parsed as it comes. Meanwhile the file is searched for what
+// perf script does not show: whether it is whole, and how many samples were lost.
 package perfdata
 
 import (
 	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
 
-	"example.com/metricc.git/internal/failure"
 	"example.com/metricc.git/internal/input/format"
+	"example.com/metricc.git/internal/input/perfscript"
 	"example.com/metricc.git/internal/input/record"
+	"example.com/metricc.git/internal/input/text"
+	"example.com/metricc.git/internal/label"
 )
 
-const magic = "PERFILE2"
+// The first bytes of the file, from a little-endian and from a big-endian machine.
+const (
+	magic        = "PERFILE2"
+	swappedMagic = "2ELIFREP"
+)
 
-// Judge matches a file that starts with perf's magic bytes, and refuses it.
+// Judge matches a file that starts with perf's magic bytes.
 func Judge(head format.Head, _ *record.Context) format.Match {
-	if !bytes.HasPrefix(head.Bytes, []byte(magic)) {
+	if !hasMagic(head.Bytes) {
 		return format.Match{}
 	}
-	return format.Match{
-		Confidence: format.Certain,
-		Refusal:    failure.Errorf(failure.ErrFormat, "this is a perf.data file; give the output of perf stat"),
+	return format.Match{Confidence: format.Certain, Open: read, HasCalls: true}
+}
+
+func hasMagic(start []byte) bool {
+	return bytes.HasPrefix(start, []byte(magic)) || bytes.HasPrefix(start, []byte(swappedMagic))
+}
+
+var errNoPerf = errors.New("reading a perf.data file needs the program perf, which is not on PATH; " +
+	"install it, or run perf script where the file was recorded and give its output")
+
+func read(input *text.Reader, ctx *record.Context) (*record.Source, error) {
+	perf, err := exec.LookPath("perf")
+	if err != nil {
+		return nil, errNoPerf
 	}
+	file, err := asFile(input, ctx.Path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := findData(file)
+	if err != nil {
+		return nil, err
+	}
+	lost := make(chan uint64, 1)
+	go func() { lost <- data.countLost() }()
+
+	parser := perfscript.NewParser(ctx)
+	err = runScript(perf, file, ctx.ProfileRequest(), parser)
+	parser.Lost = max(parser.Lost, <-lost)
+	if err != nil {
+		return nil, err
+	}
+	model, err := parser.Finish()
+	if err != nil {
+		return nil, err
+	}
+	if !slices.Contains(model.Labels, label.Line) { // perf would give them, if it were asked
+		model.Labels = append(model.Labels, label.File, label.Line)
+	}
+	return record.OfProfile(model, ctx)
+}
+
+// asFile returns the input as a file, since perf cannot read an ordinary recording from a pipe.
+// Unless that is the file at path, it is a copy that has no name, and so cannot be left behind.
+func asFile(input io.Reader, path string) (*os.File, error) {
+	if file, ok := openRecording(path); ok {
+		return file, nil
+	}
+	file, err := os.CreateTemp("", "metricc-*.perf.data")
+	if err != nil {
+		return nil, fmt.Errorf("cannot make a copy for perf to read: %w", err)
+	}
+	err = os.Remove(file.Name())
+	if err == nil {
+		_, err = io.Copy(file, input)
+	}
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
+}
+
+// openRecording opens the file at path, unless there is none or it is gzipped.
+func openRecording(path string) (*os.File, bool) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, false
+	}
+	start := make([]byte, len(magic))
+	if _, err := file.ReadAt(start, 0); err != nil || !hasMagic(start) {
+		_ = file.Close() // it was only read
+		return nil, false
+	}
+	return file, true
 }

@@ -1,0 +1,81 @@
+package perfdata
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+
+	"example.com/metricc.git/internal/input/perfscript"
+	"example.com/metricc.git/internal/input/text"
+	"example.com/metricc.git/internal/phrase"
+	"example.com/metricc.git/internal/profile"
+)
+
+// inheritedFile is how perf reaches the first of a command's ExtraFiles.
+const inheritedFile = "/dev/fd/3"
+
+// arguments returns those of perf for a request.
+func arguments(request *profile.Request) []string {
+	args := []string{
+		"script", "--input", inheritedFile, "--header", "--show-lost-events",
+		"--force",     // the user has named the file, so it may have another owner
+		"--no-inline", // perf report gives the self cost to the host, and finding inlined frames is slow
+	}
+	if !request.KeepsCalls() {
+		args = append(args, "--hide-call-graph")
+	}
+	if request.Detail().File {
+		return append(args, "--full-source-path", "--fields", perfscript.Fields+",srcline")
+	}
+	return append(args, "--fields", perfscript.Fields)
+}
+
+// runScript has the parser read what perf script makes of the file.
+func runScript(perf string, file *os.File, request *profile.Request, parser *perfscript.Parser) error {
+	cmd := exec.Command(perf, arguments(request)...)
+	cmd.ExtraFiles = []*os.File{file}
+	var complaint lastBytes
+	cmd.Stderr = &complaint
+	output, err := cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return fmt.Errorf("cannot run perf script: %w", err)
+	}
+	if err := parser.Parse(text.Undecoded(output)); err != nil {
+		_ = cmd.Process.Kill() // it may have ended already
+		_ = cmd.Wait()
+		return &scriptError{cause: err}
+	}
+	if err := cmd.Wait(); err != nil {
+		return fmt.Errorf("perf script cannot read the file, which may be cut off or corrupt: %s",
+			cmp.Or(complaint.String(), err.Error()))
+	}
+	return nil
+}
+
+// A scriptError is a fault in the output of perf script. It has the kind of its cause, but no line.
+type scriptError struct{ cause error }
+
+func (e *scriptError) Error() string { return "in the output of perf script: " + e.cause.Error() }
+
+func (e *scriptError) Is(target error) bool { return errors.Is(e.cause, target) }
+
+// lastBytes keeps the end of what is written to it.
+type lastBytes struct{ kept []byte }
+
+func (l *lastBytes) Write(p []byte) (int, error) {
+	const most = 400
+	l.kept = append(l.kept, p...)
+	l.kept = l.kept[max(0, len(l.kept)-most):]
+	return len(p), nil
+}
+
+// String returns the text on one line.
+func (l *lastBytes) String() string {
+	return strings.ReplaceAll(phrase.OneLine(string(l.kept)), inheritedFile, "the file")
+}

@@ -1,0 +1,169 @@
+package perfscript
+
+import (
+	"bytes"
+	"strconv"
+)
+
+// A lineKind is what a line of the text is.
+type lineKind int
+
+const (
+	otherLine   lineKind = iota
+	blankLine            // ends a stack
+	commentLine          // of the header
+	recordLine           // shows a record that is no sample, such as PERF_RECORD_LOST
+	warningLine          // is from perf's standard error
+	sampleLine           // starts a sample
+	frameLine
+	sourceLine // has the FILE:LINE of the frame before it
+)
+
+// A line has the parts that its kind has. They are slices of its text.
+type line struct {
+	kind   lineKind
+	header header
+	frame  rawFrame
+	source source
+}
+
+const (
+	recordMark  = "PERF_RECORD_"
+	inlinedMark = " (inlined)"
+)
+
+// warnings are the starts of what perf script writes to standard error, which 2>&1 puts among the samples.
+var warnings = []string{
+	"Warning:", "Processed ", "Check IO/CPU overload", "Failed to open ", "no symbols found ", "addr2line", "BFD: ",
+}
+
+// classify takes a line apart.
+func classify(text []byte) line {
+	trimmed := bytes.TrimSpace(text)
+	if len(trimmed) == 0 {
+		return line{kind: blankLine}
+	}
+	frame, isFrame := cutAddress(trimmed)
+	if isFrame && text[0] == '\t' { // most lines are these
+		return line{kind: frameLine, frame: frame}
+	}
+	if bytes.Contains(text, []byte(recordMark)) {
+		return line{kind: recordLine}
+	}
+	h, rest, isSample := cutHeader(text)
+	place, isSource := parseSource(trimmed)
+	isIndented := text[0] == ' ' || text[0] == '\t'
+	switch {
+	case text[0] == '#' && (len(text) == 1 || text[1] == ' ' || !h.isDistinctive):
+		return line{kind: commentLine}
+	case isSample && h.isDistinctive:
+		frame, _ = cutAddress(bytes.TrimSpace(rest)) // a tracepoint has its own text there
+		return line{kind: sampleLine, header: h, frame: frame}
+	case isFrame && isIndented:
+		return line{kind: frameLine, frame: frame}
+	case isSource && isIndented:
+		return line{kind: sourceLine, source: place}
+	case isWarning(text):
+		return line{kind: warningLine}
+	}
+	return line{}
+}
+
+func isWarning(text []byte) bool {
+	for _, start := range warnings {
+		if bytes.HasPrefix(text, []byte(start)) {
+			return true
+		}
+	}
+	return false
+}
+
+// A rawFrame is a frame whose symbol and object have not been taken apart.
+type rawFrame struct {
+	address []byte
+	text    []byte // nil if there is no frame
+}
+
+// addressWidth is how many columns perf gives an address.
+const addressWidth = 16
+
+// cutAddress takes text with no space around it.
+func cutAddress(text []byte) (rawFrame, bool) {
+	end := 0
+	for end < len(text) && isHex(text[end]) {
+		end++
+	}
+	if end == 0 || end > addressWidth || end < len(text) && text[end] != ' ' {
+		return rawFrame{}, false
+	}
+	return rawFrame{address: text[:end], text: text[min(end+1, len(text)):]}, true
+}
+
+func isHex(c byte) bool { return c-'0' <= 9 || c-'a' <= 'f'-'a' }
+
+// A source is the place of a frame in the source code. file is empty if perf does not know it.
+type source struct {
+	file      []byte
+	line      int64
+	isInlined bool
+}
+
+// parseSource reads FILE:LINE, or the OBJECT[ADDRESS] or SYMBOL+OFFSET that stands in for it.
+func parseSource(text []byte) (s source, ok bool) {
+	text, s.isInlined = bytes.CutSuffix(text, []byte(inlinedMark))
+	colon := bytes.LastIndexByte(text, ':')
+	number, err := strconv.ParseUint(string(text[colon+1:]), 10, 31)
+	if colon < 0 || err != nil {
+		offset := text[bytes.LastIndexByte(text, '+')+1:]
+		return s, bytes.HasSuffix(text, []byte("]")) || len(offset) < len(text) && isDigits(offset)
+	}
+	if string(text[:colon]) != "??" {
+		s.file = text[:colon]
+		s.line = int64(number)
+	}
+	return s, true
+}
+
+// splitSymbol takes the text of a frame apart. A symbol may hold spaces and
+// parentheses, and so may an object, so the object is taken from the right.
+func splitSymbol(text []byte) (symbol, object []byte) {
+	symbol = text
+	open := lastGroup(text)
+	if open == 0 || open > 0 && text[open-1] == ' ' {
+		symbol = bytes.TrimSpace(text[:open])
+		object = text[open+1 : len(text)-1]
+	}
+	plus := bytes.LastIndex(symbol, []byte("+0x"))
+	if plus > 0 && len(bytes.TrimLeft(symbol[plus+len("+0x"):], "0123456789abcdef")) == 0 {
+		symbol = symbol[:plus]
+	}
+	return bytes.TrimSpace(symbol), object
+}
+
+// lastGroup returns the index of the parenthesis that the last byte closes, or -1.
+func lastGroup(text []byte) int {
+	if !bytes.HasSuffix(text, []byte(")")) {
+		return -1
+	}
+	depth := 0
+	for i := len(text) - 1; i >= 0; i-- {
+		switch text[i] {
+		case ')':
+			depth++
+		case '(':
+			depth--
+		}
+		if depth == 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+// hasOtherFields reports whether what was taken for a symbol has further fields
+// in it: an address as the field addr gives it, or an object with text after it.
+func hasOtherFields(symbol, object []byte) bool {
+	hasAddress := bytes.Contains(symbol, []byte("    ")) || bytes.Contains(symbol, []byte("ffffffff"))
+	hasObject := bytes.Contains(symbol, []byte(" (/")) || bytes.Contains(symbol, []byte(" (["))
+	return hasAddress || hasObject && object == nil
+}
