@@ -70,6 +70,8 @@ type columnDetail struct {
 	coverage     float64 // the lowest, if multiplexed
 	variance     float64
 	hasNegatives bool
+	isSampled    bool
+	samples      float64 // of a profile, if isSampled
 }
 
 type aside struct {
@@ -129,6 +131,11 @@ func (g *group) add(s *Sample, sc *schema, id uint64) {
 	for i, stdErr := range s.StdErr {
 		g.ensureDetail(sc.columns[i]).variance += stdErr * stdErr
 	}
+	for i, samples := range s.Samples {
+		if !math.IsNaN(samples) {
+			g.ensureDetail(sc.columns[i]).addSamples(samples)
+		}
+	}
 	for i, gap := range s.Gaps {
 		if gap != 0 {
 			g.ensureDetail(sc.columns[i]).innerGaps.add(sampleSet{count: 1, fingerprint: scramble(id ^ gap)})
@@ -183,6 +190,11 @@ func (d *columnDetail) cover(coverage float64) {
 		d.coverage = coverage
 	}
 	d.multiplexed = true
+}
+
+func (d *columnDetail) addSamples(samples float64) {
+	d.isSampled = true
+	d.samples += samples
 }
 
 func (r *rareSums) addNote(n catalog.ColumnNote) {
@@ -268,6 +280,9 @@ func (d *columnDetail) merge(from *columnDetail) {
 	d.innerGaps.add(from.innerGaps)
 	d.variance += from.variance
 	d.hasNegatives = d.hasNegatives || from.hasNegatives
+	if from.isSampled {
+		d.addSamples(from.samples)
+	}
 	if from.multiplexed {
 		d.cover(from.coverage)
 	}

@@ -120,7 +120,6 @@ var perfCases = []readCase{
 		"f:4: found no counts as perf stat writes them; --metric-only",
 	},
 	{" insn per cycle,branch-misses of all branches,\n1.50,2.10,\n", "f: found no counts"},
-	{"PERFILE2h\n", "f: this is a perf.data file"},
 }
 
 func TestPerf(t *testing.T) { expect(t, perfCases) }

@@ -21,6 +21,9 @@ type columnTotal struct {
 	stdErr   float64
 	gap      uint64
 	notes    []note.Note
+
+	isSampled bool
+	samples   float64 // of a profile, if isSampled
 }
 
 func (t *columnTotal) addNote(code, message string) {
@@ -90,6 +93,8 @@ func (s *Sum) totalOf(g *group, column int, all, listing sampleSet) columnTotal 
 	counted := listing.without(detail.empty)
 	lacking := all.without(counted)
 	t := columnTotal{count: g.sums[column] + detail.roundoff, coverage: 1, stdErr: math.Sqrt(detail.variance)}
+	t.isSampled = detail.isSampled
+	t.samples = detail.samples
 	if detail.multiplexed {
 		t.coverage = detail.coverage
 	}
@@ -166,6 +171,12 @@ func readingOf(totals []columnTotal) catalog.Reading {
 		if t.stdErr > 0 {
 			reading.StdErr = widened(reading.StdErr, len(totals))
 			reading.StdErr[i] = t.stdErr
+		}
+		if t.isSampled {
+			if reading.Samples == nil {
+				reading.Samples = slices.Repeat([]float64{math.NaN()}, len(totals))
+			}
+			reading.Samples[i] = t.samples
 		}
 		if t.gap != 0 {
 			reading.Gaps = widened(reading.Gaps, len(totals))

@@ -3,6 +3,7 @@ package console
 import (
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"sync"
 	"sync/atomic"
@@ -32,16 +33,26 @@ func (c *Console) Watch(input io.Reader, size int64) io.Reader {
 	c.progress.start.Do(func() { time.AfterFunc(firstStatus, c.showStatus) })
 	counting := &countingReader{input: input, read: &c.progress.read}
 	if file, ok := input.(*os.File); ok { // a reader may look ahead in a file, which is no progress
-		return countingFile{Reader: counting, ReaderAt: file, Seeker: file}
+		return countingFile{inputFile: file, counting: counting}
 	}
 	return counting
 }
 
+// A countingFile is a file whose Read shows progress.
 type countingFile struct {
-	io.Reader
+	inputFile
+	counting io.Reader
+}
+
+// An inputFile is what readers use of a file, apart from Read.
+type inputFile interface {
 	io.ReaderAt
 	io.Seeker
+	Name() string
+	Stat() (fs.FileInfo, error)
 }
+
+func (f countingFile) Read(p []byte) (int, error) { return f.counting.Read(p) }
 
 type countingReader struct {
 	input io.Reader

@@ -23,9 +23,9 @@ type header struct {
 	isDistinctive bool
 }
 
-// cutHeader finds the event, which is a word that ends in a colon, and returns the text after it.
-// A thread's name may have such a word too, as "pool: 2" has, so the search goes on past its end.
-func cutHeader(text []byte) (h header, rest []byte, ok bool) {
+// cutHeader finds the event, which is a word that ends in a colon, and returns the text after it. The header is not
+// distinctive if there is none. A thread's name may have such a word too, so the search goes on past its end.
+func cutHeader(text []byte) (h header, rest []byte) {
 	indent := len(text) - len(bytes.TrimLeft(text, " "))
 	for end := indent; end < len(text); end++ {
 		if text[end] != ':' || end+1 < len(text) && text[end+1] != ' ' {
@@ -37,24 +37,17 @@ func cutHeader(text []byte) (h header, rest []byte, ok bool) {
 		}
 		candidate := parseFields(text[:start])
 		candidate.event = text[start:end]
-		candidate.isDistinctive = candidate.isDistinctive || startsWithPaddedAddress(text[end+1:])
-		if candidate.isDistinctive || !h.isDistinctive {
+		frame, _ := cutAddress(text[end+1:])
+		if candidate.isDistinctive || frame.isPadded {
 			h = candidate
+			h.isDistinctive = true
 			rest = text[end+1:]
-			ok = true
 		}
 		if end-indent > maxComm {
 			break
 		}
 	}
-	return h, rest, ok
-}
-
-// startsWithPaddedAddress reports whether text starts with an address in as many columns as perf gives it.
-func startsWithPaddedAddress(text []byte) bool {
-	trimmed := bytes.TrimLeft(text, " ")
-	frame, ok := cutAddress(trimmed)
-	return ok && len(text)-len(trimmed)+len(frame.address) > addressWidth
+	return h, rest
 }
 
 // parseFields reads what comes before the event. It goes from the right, since only the thread's name is free text.

@@ -10,7 +10,9 @@
 package perfscript
 
 import (
+	"bytes"
 	"strings"
+	"unicode"
 
 	"example.com/metricc.git/internal/input/format"
 	"example.com/metricc.git/internal/input/record"
@@ -18,51 +20,62 @@ import (
 )
 
 const (
-	// maxPreamble is how many lines of other text may come before the first sample.
+	// maxPreamble is how many other lines may come before the first frame.
 	maxPreamble = 20
 	// enoughFrames is how many frames show the format, so that a fault further on is reported with its line.
 	enoughFrames = 3
 )
 
-// Judge matches text that has samples with their frames, and nothing else.
+// Judge matches text that has samples with their frames. If it has other text after
+// them, they may be a measured program's output, so a format that finds counts there wins.
 func Judge(head format.Head, _ *record.Context) format.Match {
 	match := format.Match{Open: read, HasCalls: true}
-	frames, hasOtherText := survey(head.Text)
+	s := surveyOf(head.Text)
 	switch {
-	case head.Chosen, frames > 0 && !hasOtherText:
+	case head.Chosen, s.withObjects > 0 && !s.hasOtherText:
 		match.Confidence = format.Certain
-	case frames >= enoughFrames: // if another format finds counts in the other text, the samples are a program's output
+	case s.frames > 0 && !s.hasOtherText:
+		match.Confidence = format.Grammar
+	case s.frames >= enoughFrames:
 		match.Confidence = format.Likely
 	}
 	return match
 }
 
-// survey counts the frames up to the first line after a sample that perf script would not write.
-func survey(head string) (frames int, hasOtherText bool) {
+// A survey describes the head up to the first line after a sample that perf script would not write.
+type survey struct {
+	frames       int // that have a symbol, and an object or an address in perf's columns
+	withObjects  int
+	hasOtherText bool
+}
+
+func surveyOf(head string) survey {
+	var s survey
 	preamble := 0
 	inSamples := false
 	for raw := range strings.Lines(head) {
 		l := classify([]byte(strings.TrimRight(raw, "\r\n")))
+		inSamples = inSamples || l.kind == sampleLine
 		switch {
 		case l.kind == blankLine || l.kind == commentLine || l.kind == recordLine:
-		case l.kind == sampleLine:
-			inSamples = true
-			if l.frame.text != nil {
-				frames++
-			}
 		case !inSamples:
 			preamble++
-			if preamble > maxPreamble {
-				return 0, true
-			}
-		case l.kind == frameLine:
-			frames++
 		case l.kind == otherLine:
-			isCutOff := !strings.HasSuffix(raw, "\n")
-			return frames, !isCutOff
+			s.hasOtherText = strings.HasSuffix(raw, "\n") // a last line without its end may be cut off
+			return s
+		case endsInObject(&l):
+			s.frames++
+			s.withObjects++
+		case l.frame.isPadded && bytes.ContainsFunc(l.frame.text, unicode.IsLetter):
+			s.frames++
+		default: // a long table may have lines that look like samples, but have no frames
+			preamble++
+		}
+		if s.frames == 0 && preamble > maxPreamble {
+			break
 		}
 	}
-	return frames, false
+	return s
 }
 
 func read(input *text.Reader, ctx *record.Context) (*record.Source, error) {

@@ -39,25 +39,25 @@ var warnings = []string{
 
 // classify takes a line apart.
 func classify(text []byte) line {
-	trimmed := bytes.TrimSpace(text)
-	if len(trimmed) == 0 {
+	text = bytes.TrimRight(text, " \t")
+	if len(text) == 0 {
 		return line{kind: blankLine}
 	}
-	frame, isFrame := cutAddress(trimmed)
+	frame, isFrame := cutAddress(text)
 	if isFrame && text[0] == '\t' { // most lines are these
 		return line{kind: frameLine, frame: frame}
 	}
 	if bytes.Contains(text, []byte(recordMark)) {
 		return line{kind: recordLine}
 	}
-	h, rest, isSample := cutHeader(text)
-	place, isSource := parseSource(trimmed)
+	h, rest := cutHeader(text)
+	place, isSource := parseSource(bytes.TrimSpace(text))
 	isIndented := text[0] == ' ' || text[0] == '\t'
 	switch {
 	case text[0] == '#' && (len(text) == 1 || text[1] == ' ' || !h.isDistinctive):
 		return line{kind: commentLine}
-	case isSample && h.isDistinctive:
-		frame, _ = cutAddress(bytes.TrimSpace(rest)) // a tracepoint has its own text there
+	case h.isDistinctive:
+		frame, _ = cutAddress(rest) // a tracepoint has its own text there
 		return line{kind: sampleLine, header: h, frame: frame}
 	case isFrame && isIndented:
 		return line{kind: frameLine, frame: frame}
@@ -80,15 +80,21 @@ func isWarning(text []byte) bool {
 
 // A rawFrame is a frame whose symbol and object have not been taken apart.
 type rawFrame struct {
-	address []byte
-	text    []byte // nil if there is no frame
+	address  []byte
+	text     []byte // nil if there is no frame
+	isPadded bool   // its address ends in the column where perf ends it, or later
 }
 
 // addressWidth is how many columns perf gives an address.
 const addressWidth = 16
 
-// cutAddress takes text with no space around it.
-func cutAddress(text []byte) (rawFrame, bool) {
+// cutAddress reads a frame, with the space or the tab before it.
+func cutAddress(padded []byte) (rawFrame, bool) {
+	start := 0
+	for start < len(padded) && (padded[start] == ' ' || padded[start] == '\t') {
+		start++
+	}
+	text := padded[start:]
 	end := 0
 	for end < len(text) && isHex(text[end]) {
 		end++
@@ -96,7 +102,8 @@ func cutAddress(text []byte) (rawFrame, bool) {
 	if end == 0 || end > addressWidth || end < len(text) && text[end] != ' ' {
 		return rawFrame{}, false
 	}
-	return rawFrame{address: text[:end], text: text[min(end+1, len(text)):]}, true
+	frame := rawFrame{address: text[:end], text: text[min(end+1, len(text)):], isPadded: start+end > addressWidth}
+	return frame, true
 }
 
 func isHex(c byte) bool { return c-'0' <= 9 || c-'a' <= 'f'-'a' }
