@@ -132,6 +132,8 @@ func (n *Node) Deciders(values []float64, buffer *[MaxOperands]ID) []ID {
 // column, at the point that Values computed. slopes has a place for every node.
 // Constants and conditions have the slope 0. Where the operands of Min or Max
 // are equal, the first one counts.
+//
+// The conversions to float64 forbid a fused multiply-add, with which terms that cancel would leave a remainder.
 func (g *Graph) Slopes(slopes, values []float64, live []ID, column int) {
 	for _, id := range live {
 		n := &g.Nodes[id]
@@ -152,11 +154,11 @@ func (g *Graph) Slopes(slopes, values []float64, live []ID, column int) {
 		case Sub:
 			slope = da - db
 		case Mul:
-			slope = da*b + a*db
+			slope = float64(da*b) + float64(a*db)
 		case Div:
 			// This is (da*b - a*db) / b², without the square, which could overflow.
 			quotient := values[id]
-			slope = (da - quotient*db) / b
+			slope = (da - float64(quotient*db)) / b
 		case Min, Max:
 			slope = db
 			if values[id] == a {

@@ -144,10 +144,10 @@ func functionSlope(op Op, x, value float64) float64 {
 func powerSlope(value, a, b, da, db float64) float64 {
 	var slope float64
 	if da != 0 && b != 0 {
-		slope += b * math.Pow(a, b-1) * da
+		slope += float64(b * math.Pow(a, b-1) * da)
 	}
 	if db != 0 && value != 0 {
-		slope += value * naturalLog(a) * db
+		slope += float64(value * naturalLog(a) * db)
 	}
 	return slope
 }

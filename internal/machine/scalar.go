@@ -1,7 +1,8 @@
 package machine
 
 // These add x*0, which is 0 for a finite x and NaN for any other. That keeps
-// an infinity from turning back into a number, without a branch.
+// an infinity from turning back into a number, without a branch. The product is
+// exact, so a fused multiply-add gives the same bits.
 
 func divide(a, b float64) float64 { return a / (b + b*0) }
 
