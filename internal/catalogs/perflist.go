@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"time"
@@ -33,6 +34,8 @@ func importPerfList() (string, error) {
 		return "", errors.New("perf is not installed")
 	case ctx.Err() != nil:
 		return "", fmt.Errorf("`perf list -j` took longer than the limit of %v", perfListTimeout)
+	case output.overflowed: // err may say only that perf wrote to a closed pipe
+		return "", fmt.Errorf("`perf list -j` printed more than the limit of %d MiB", output.limit>>20)
 	case err != nil:
 		return "", fmt.Errorf("`perf list -j` failed (%w); it needs perf 6.2 or later", err)
 	}
@@ -45,13 +48,15 @@ func importPerfList() (string, error) {
 
 // A limitedBuffer refuses to grow beyond its limit, in bytes.
 type limitedBuffer struct {
-	content bytes.Buffer
-	limit   int
+	content    bytes.Buffer
+	limit      int
+	overflowed bool
 }
 
 func (b *limitedBuffer) Write(data []byte) (int, error) {
 	if b.content.Len()+len(data) > b.limit {
-		return 0, errors.New("its output is larger than the limit for an import")
+		b.overflowed = true
+		return 0, io.ErrShortWrite
 	}
 	return b.content.Write(data)
 }

@@ -71,6 +71,7 @@ func TestHostFallsBackToGeneric(t *testing.T) {
 	for _, c := range []struct{ name, pmu, perf, fault string }{
 		{name: "no counters", pmu: "software", perf: listingPerf},
 		{name: "old perf", pmu: "cpu", perf: "exit 129", fault: "perf 6.2 or later"},
+		{name: "endless", pmu: "cpu", perf: "while :; do printf '%65536s' ''; done", fault: "limit of 32 MiB"},
 		{name: "cut off", pmu: "cpu", perf: "echo '[{'", fault: "not valid JSON"},
 		{
 			name:  "no metrics",

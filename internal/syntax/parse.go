@@ -46,7 +46,7 @@ func (s *scanner) explain(err error) *Error {
 		return errorAt(0, "%v", err)
 	}
 	if isTooLarge(located) {
-		return limitError("formula is over the limit of 10,000 terms or levels of nesting; " +
+		return limitError("formula is over the limit of 10,000 operands and operators, or levels of nesting; " +
 			"split it into hidden metrics")
 	}
 	if err := s.checkParentheses(); err != nil {

@@ -34,10 +34,7 @@ func (c *chunker) next(b *record.Batch) error {
 	chunk = append(chunk, c.rest...)
 	end := c.lastRowEnd(chunk)
 	searched := 0
-	for end == 0 && c.err == nil {
-		if len(chunk) > text.MaxLine {
-			return c.rowTooLong(chunk)
-		}
+	for end == 0 && c.err == nil && len(chunk) <= text.MaxLine {
 		chunk = c.readMore(chunk)
 		// A row that stays open is searched again only when it has doubled, or the time would be quadratic.
 		if len(chunk) <= c.size || len(chunk) >= 2*searched || len(chunk) > text.MaxLine {
@@ -46,6 +43,9 @@ func (c *chunker) next(b *record.Batch) error {
 		}
 	}
 	if end == 0 {
+		if len(chunk) > text.MaxLine {
+			return c.rowTooLong(chunk[:text.MaxLine])
+		}
 		if len(chunk) == 0 || !errors.Is(c.err, io.EOF) {
 			return c.err
 		}
@@ -80,8 +80,10 @@ func (c *chunker) rowTooLong(chunk []byte) error {
 }
 
 // lastRowEnd returns the position after the last line break outside quotes, or 0.
+// It looks no further than the limit on a row, so a longer row has no end.
 // A line break is outside if an even number of quotes come before it, apart from those in comments.
 func (c *chunker) lastRowEnd(chunk []byte) int {
+	chunk = chunk[:min(len(chunk), text.MaxLine)]
 	quotesBefore := bytes.Count(chunk, quote)
 	if quotesBefore > 0 && bytes.IndexByte(chunk, commentMark) >= 0 {
 		return c.lastRowEndAmongComments(chunk)

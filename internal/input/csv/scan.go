@@ -129,7 +129,7 @@ func (s *scanner) row() ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		if err := record.CheckSize(0, len(cells)); err != nil {
+		if err := record.CheckSize(0, len(cells)+1); err != nil {
 			return nil, s.errorf(s.cellStart, len(cells), "%w", err)
 		}
 		cells = append(cells, string(cell))
