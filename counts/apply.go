@@ -70,7 +70,9 @@ func (p *plan) apply(samples []Sample, r *record.Record, a *arena) []Sample {
 		} else {
 			s.Reading = part.read(r, a)
 		}
-		s.markGaps()
+		if len(s.Notes) > 0 {
+			s.markGaps()
+		}
 	}
 	return samples
 }

@@ -316,7 +316,7 @@ func (b *Batch) Decode() ([]Sample, error) {
 	if b.raw.Decode != nil {
 		err = locate(b.reader.name, b.raw.Decode(&b.raw))
 	}
-	b.samples = b.samples[:0]
+	b.samples = slices.Grow(b.samples[:0], len(b.raw.Records))
 	b.arena.reset()
 	var claims []*summary.Claim
 	if b.reader.differ == nil {

@@ -54,6 +54,7 @@ type SumOptions struct {
 // The summary rows of a table are left out (see [Sample.IsSummary]), as are PAPI's
 // nested regions unless By has region. A Sum is not safe for concurrent use.
 type Sum struct {
+	batchAdder
 	opts  SumOptions
 	names names
 
@@ -107,7 +108,7 @@ func NewSum(opts *SumOptions) *Sum {
 	own.Concurrent = slices.Clone(own.Concurrent)
 	own.Sequential = slices.Clone(own.Sequential)
 	known := names{catalog: own.Catalog}
-	return &Sum{
+	s := &Sum{
 		opts:       own,
 		names:      known,
 		columns:    map[string]int{},
@@ -121,6 +122,8 @@ func NewSum(opts *SumOptions) *Sum {
 		needsTimes: slices.Contains(known.gaugeRules(), model.GaugeLast),
 		aggregator: newAggregator(&own),
 	}
+	s.batchAdder = s.addAll
+	return s
 }
 
 // Add adds a sample, and keeps no part of it. It fails if the sample's slices do
@@ -137,6 +140,11 @@ func (s *Sum) Add(sample *Sample) error {
 	if err != nil {
 		return err
 	}
+	return s.addToGroup(g, sample)
+}
+
+// addToGroup is the rest of Add, once s follows the sample and has found its group.
+func (s *Sum) addToGroup(g *group, sample *Sample) error {
 	if sample.span != nil {
 		s.addStep(g, sample)
 	}
@@ -241,9 +249,15 @@ func (s *Sum) schemaOf(events []string) *schema {
 	return sc
 }
 
-func (s *Sum) groupOf(sample *Sample) (*group, error) {
+// lookUp returns the group of a sample, or nil if it has none yet. It leaves the group's key in s.key.
+func (s *Sum) lookUp(sample *Sample) *group {
 	s.key = s.layout.appendKey(s.key[:0], sample.Labels)
-	if known := s.byKey[string(s.key)]; known != nil {
+	return s.byKey[string(s.key)]
+}
+
+func (s *Sum) groupOf(sample *Sample) (*group, error) {
+	known := s.lookUp(sample)
+	if known != nil {
 		return known, nil
 	}
 	if err := record.CheckSize(len(s.groups)+1, len(s.events)); err != nil {

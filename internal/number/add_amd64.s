@@ -38,3 +38,17 @@ done:
 	VZEROUPPER
 	MOVQ CX, ret+48(FP)
 	RET
+
+// func prefetch(values []float64)
+TEXT ·prefetch(SB), NOSPLIT, $0-24
+	MOVQ values_base+0(FP), SI
+	MOVQ values_len+8(FP), DX
+	LEAQ (SI)(DX*8), DX
+	ANDQ $~63, SI
+
+line:
+	PREFETCHT0 (SI)
+	ADDQ       $64, SI
+	CMPQ       SI, DX
+	JCS        line
+	RET

@@ -51,3 +51,6 @@ func addExactly(sums, terms []float64) int {
 //
 //go:noescape
 func addFoursAVX(sums, terms []float64) int
+
+//go:noescape
+func prefetch(values []float64)

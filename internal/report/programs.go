@@ -76,6 +76,14 @@ func remarkFooter(opts Options, header *analysis.Header, footer analysis.Footer,
 	}
 }
 
+// withRoom doubles a buffer that is nearly full. The small steps of append would leave several times as much garbage.
+func withRoom(data []byte) []byte {
+	if cap(data)-len(data) >= len(data)/16 {
+		return data
+	}
+	return append(make([]byte, 0, 2*cap(data)), data...)
+}
+
 type jsonBuffer struct {
 	sink    *programSink
 	encoder *encode.JSON
@@ -84,7 +92,7 @@ type jsonBuffer struct {
 }
 
 func (b *jsonBuffer) Add(row *analysis.Row) {
-	b.data = b.encoder.AppendRow(b.data, row)
+	b.data = b.encoder.AppendRow(withRoom(b.data), row)
 	b.doubts.find(b.sink.header, row)
 }
 
@@ -109,7 +117,7 @@ type csvBuffer struct {
 }
 
 func (b *csvBuffer) Add(row *analysis.Row) {
-	b.data = b.encoder.AppendRow(b.data, row)
+	b.data = b.encoder.AppendRow(withRoom(b.data), row)
 	b.caveats.FindNotes(row)
 	for i := range row.Results {
 		b.gapBounds.find(i, &row.Results[i])
@@ -119,7 +127,7 @@ func (b *csvBuffer) Add(row *analysis.Row) {
 }
 
 func (b *csvBuffer) AddValues(labels []label.Label, values []float64) {
-	b.data = b.encoder.AppendValues(b.data, labels, values)
+	b.data = b.encoder.AppendValues(withRoom(b.data), labels, values)
 	b.lateLabels.find(labels)
 	b.doubts.rows++
 }

@@ -19,12 +19,23 @@ type Stream func(newWorker func() Worker) error
 
 // Each visits the samples in order. A sample is valid only during its visit.
 func (s Stream) Each(visit func(*counts.Sample) error) error {
+	return s.eachBatch(func(samples []counts.Sample) error {
+		for i := range samples {
+			if err := visit(&samples[i]); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (s Stream) eachBatch(visit func([]counts.Sample) error) error {
 	return s(func() Worker { return &visitor{visit: visit} })
 }
 
 // A visitor is a worker that does everything in order.
 type visitor struct {
-	visit   func(*counts.Sample) error
+	visit   func([]counts.Sample) error
 	samples []counts.Sample
 }
 
@@ -33,14 +44,7 @@ func (v *visitor) Prepare(samples []counts.Sample) error {
 	return nil
 }
 
-func (v *visitor) Commit() error {
-	for i := range v.samples {
-		if err := v.visit(&v.samples[i]); err != nil {
-			return err
-		}
-	}
-	return nil
-}
+func (v *visitor) Commit() error { return v.visit(v.samples) }
 
 // StreamOf returns the stream of samples that are in memory. It uses one worker.
 func StreamOf(samples iter.Seq[*counts.Sample]) Stream {

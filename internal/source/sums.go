@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/metricc.git/counts"
+	"example.com/metricc.git/internal/input/record"
 	"example.com/metricc.git/internal/label"
 	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/model"
@@ -86,7 +87,8 @@ func (in *Inputs) SumBy(labels []string) (iter.Seq[*counts.Sample], error) {
 }
 
 func addUp(samples Stream, sum *counts.Sum) (iter.Seq[*counts.Sample], error) {
-	if err := samples.Each(sum.Add); err != nil {
+	addAll := func(batch []counts.Sample) error { return record.AddAll(sum, batch) }
+	if err := samples.eachBatch(addAll); err != nil {
 		return nil, err
 	}
 	return sum.Samples(), nil

@@ -41,13 +41,13 @@ func hasNoCount(counts []float64) bool {
 func (w word) gives(stated float64, values []float64) bool {
 	switch w.statistic {
 	case total:
-		return isRoundedSum(stated, totalOf(values).sum, values)
+		return isRoundedSum(stated, totalOf(values...).sum, values)
 	case geometricMean:
 		return isRounded(stated, geometricMeanOf(values))
 	case percentile:
 		return isPercentile(stated, w.fraction, values)
 	}
-	return totalOf(values).gives(w.statistic, stated)
+	return totalOf(values...).gives(w.statistic, stated)
 }
 
 func geometricMeanOf(values []float64) float64 {

@@ -14,30 +14,48 @@ type columnTotal struct {
 	lowest, highest float64
 }
 
-// totalOf takes values that are not NaN.
-func totalOf(values []float64) columnTotal {
-	if len(values) == 0 {
+// A tally works out a columnTotal from one value after another. The zero value has none.
+type tally struct {
+	count           int
+	sum             float64
+	lowest, highest float64
+
+	// Deviations are taken from the first value at first, so that large and close values lose no digits.
+	first, offsets, squares float64
+}
+
+// add takes a value that is not NaN.
+func (t *tally) add(v float64) {
+	if t.count == 0 {
+		*t = tally{first: v, lowest: v, highest: v}
+	}
+	offset := v - t.first
+	t.count++
+	t.sum += v
+	t.offsets += offset
+	t.squares += offset * offset
+	if v < t.lowest {
+		t.lowest = v
+	}
+	if v > t.highest {
+		t.highest = v
+	}
+}
+
+func (t *tally) total() columnTotal {
+	if t.count == 0 {
 		return columnTotal{}
 	}
-	// Deviations are first taken from one of the values, so that large and close ones lose no digits.
-	origin := values[0]
-	lowest := origin
-	highest := origin
-	var sum, offsets, squares float64
+	squares := max(t.squares-t.offsets*t.offsets/float64(t.count), 0)
+	return columnTotal{count: t.count, sum: t.sum, squares: squares, lowest: t.lowest, highest: t.highest}
+}
+
+func totalOf(values ...float64) columnTotal {
+	var t tally
 	for _, v := range values {
-		offset := v - origin
-		sum += v
-		offsets += offset
-		squares += offset * offset
-		if v < lowest {
-			lowest = v
-		}
-		if v > highest {
-			highest = v
-		}
+		t.add(v)
 	}
-	squares -= offsets * offsets / float64(len(values))
-	return columnTotal{count: len(values), sum: sum, squares: max(squares, 0), lowest: lowest, highest: highest}
+	return t.total()
 }
 
 func (c columnTotal) mean() float64 { return c.sum / float64(c.count) }
@@ -117,26 +135,20 @@ type totals [trackedColumns]columnTotal
 
 // totalsOfUnclaimed sums up the records that have no claimant. claimants may be nil.
 func totalsOfUnclaimed(records []record.Record, claimants []*claimant) totals {
-	// A block of rows at a time is turned into columns, which are quick to sum up.
-	const blockRows = 128
+	var tallies [trackedColumns]tally
+	for i := range records {
+		if claimants != nil && claimants[i] != nil {
+			continue
+		}
+		for column, v := range tracked(records[i].Counts) {
+			if !math.IsNaN(v) {
+				tallies[column].add(v)
+			}
+		}
+	}
 	var t totals
-	var block [trackedColumns][blockRows]float64
-	for start := 0; start < len(records); start += blockRows {
-		var filled [trackedColumns]int
-		for i := start; i < min(start+blockRows, len(records)); i++ {
-			if claimants != nil && claimants[i] != nil {
-				continue
-			}
-			for column, v := range tracked(records[i].Counts) {
-				if !math.IsNaN(v) {
-					block[column][filled[column]] = v
-					filled[column]++
-				}
-			}
-		}
-		for column := range t {
-			t[column].add(totalOf(block[column][:filled[column]]))
-		}
+	for column := range t {
+		t[column] = tallies[column].total()
 	}
 	return t
 }
@@ -146,7 +158,7 @@ func tracked(counts []float64) []float64 { return counts[:min(len(counts), track
 func (t *totals) addRow(counts []float64) {
 	for column, v := range tracked(counts) {
 		if !math.IsNaN(v) {
-			t[column].add(totalOf([]float64{v}))
+			t[column].add(totalOf(v))
 		}
 	}
 }

@@ -93,3 +93,24 @@ func TestIntegersOfRandomRows(t *testing.T) {
 		t.Errorf("the shortcut took only %d cells", taken)
 	}
 }
+
+func BenchmarkIntegers(b *testing.B) {
+	const rows, width = 500, 50
+	random := rand.New(rand.NewPCG(1, 2))
+	var text []byte
+	for range rows + 1 { // the last is only to look ahead into
+		for range width {
+			text = strconv.AppendInt(text, random.Int64N(1<<(17+random.IntN(20))), 10)
+			text = append(text, ',')
+		}
+		text[len(text)-1] = '\n'
+	}
+	counts := make([]float64, rows*width)
+	for b.Loop() {
+		s := scanner{text: text, separator: ','}
+		for row := range rows {
+			s.integers(counts[row*width:][:width])
+		}
+	}
+	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*rows), "ns/row")
+}

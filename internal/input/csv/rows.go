@@ -39,7 +39,7 @@ func scanRows(head string, separator byte, limit int) []row {
 			s.pos = start + len(firstLine) + 1
 		} else {
 			var err error
-			r.cells, err = s.row()
+			r.cells, err = s.sampleRow()
 			if err != nil {
 				s.pos = start + len(firstLine) + 1
 				faults++

@@ -26,6 +26,10 @@ type scanner struct {
 	// The state of lineOf.
 	countedTo    int
 	linesCounted int
+
+	// The memory of sampleRow.
+	joined []byte
+	ends   []int
 }
 
 // done passes over empty lines and comments, and reports whether the text has ended.
@@ -97,6 +101,23 @@ func (s *scanner) cell(column int) (cell []byte, more bool, err error) {
 	return bare, more, nil
 }
 
+// word is a shortcut through cell for the usual label: ASCII without spaces or quotes, and then a separator.
+// For any other cell it reports false, and takes nothing.
+func (s *scanner) word() (cell []byte, ok bool) {
+	text := s.text[min(s.pos, len(s.text)):]
+	for i, c := range text {
+		if c == s.separator {
+			s.cellStart = s.pos
+			s.pos += i + 1
+			return text[:i], true
+		}
+		if c <= '"' || c >= utf8.RuneSelf {
+			break
+		}
+	}
+	return nil, false
+}
+
 // unquote returns the quoted cell whose content begins at start, and the
 // position after its closing quote. That is -1 if there is none.
 func unquote(text []byte, start int) (cell []byte, next int) {
@@ -124,17 +145,47 @@ func unquote(text []byte, start int) (cell []byte, next int) {
 // row returns the cells of the next row.
 func (s *scanner) row() ([]string, error) {
 	var cells []string
-	for {
-		cell, more, err := s.cell(len(cells))
+	err := s.eachCell(func(cell []byte) { cells = append(cells, string(cell)) })
+	if err != nil {
+		return nil, err
+	}
+	return cells, nil
+}
+
+// sampleRow is row with few allocations. Its cells are parts of one string, so each keeps all of them in memory.
+func (s *scanner) sampleRow() ([]string, error) {
+	s.joined = s.joined[:0]
+	s.ends = s.ends[:0]
+	err := s.eachCell(func(cell []byte) {
+		s.joined = append(s.joined, cell...)
+		s.ends = append(s.ends, len(s.joined))
+	})
+	if err != nil {
+		return nil, err
+	}
+	joined := string(s.joined)
+	cells := make([]string, len(s.ends))
+	start := 0
+	for i, end := range s.ends {
+		cells[i] = joined[start:end]
+		start = end
+	}
+	return cells, nil
+}
+
+// eachCell visits the cells of the next row.
+func (s *scanner) eachCell(visit func(cell []byte)) error {
+	for column := 0; ; column++ {
+		cell, more, err := s.cell(column)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		if err := record.CheckSize(0, len(cells)+1); err != nil {
-			return nil, s.errorf(s.cellStart, len(cells), "%w", err)
+		if err := record.CheckSize(0, column+1); err != nil {
+			return s.errorf(s.cellStart, column, "%w", err)
 		}
-		cells = append(cells, string(cell))
+		visit(cell)
 		if !more {
-			return cells, nil
+			return nil
 		}
 	}
 }

@@ -54,6 +54,7 @@ func openWide(t *table) (*record.Source, error) {
 		if err := t.chunks.next(b); err != nil {
 			return err
 		}
+		w.makeRoom(b, t.chunks.line-b.Line)
 		if w.endsInsideCount(b) {
 			w.Warn("%s", cutInsideCount)
 		}
@@ -106,9 +107,11 @@ func (w *wide) assignColumns() (*record.Source, error) {
 // staysLabel reports whether a column is meant as a label, though a built-in now has a counter of its name.
 func (w *wide) staysLabel(column int) bool {
 	name := w.names[column]
+	if w.IsNewCounter == nil || !w.IsNewCounter(name) {
+		return false
+	}
 	cells := w.sample(column)
-	looksLikeLabel := w.isLabel(name) || len(cells) > 0 && !anyCount(cells)
-	return looksLikeLabel && w.IsNewCounter != nil && w.IsNewCounter(name)
+	return w.isLabel(name) || len(cells) > 0 && !anyCount(cells)
 }
 
 // mayHoldCounts reports whether a column is a known event's, or has nothing to show that it is a label.
@@ -160,6 +163,17 @@ func (w *wide) countAdjacentEvents() {
 		}
 		w.columns[i].adjacent = adjacent
 	}
+}
+
+// makeRoom sizes the memory of a batch at once. Growing it row by row would leave several times as much garbage.
+func (w *wide) makeRoom(b *record.Batch, lines int) {
+	rows := min(lines, len(b.Text)/len(w.columns)) + 1 // each cell takes a byte at least
+	if rows <= cap(b.Records) {
+		return
+	}
+	rows += rows / 8 // the next chunk may have a few more
+	b.Records = make([]record.Record, 0, rows)
+	b.Counts = slices.Grow(b.Counts[:0], rows*len(w.events))
 }
 
 // decode turns a batch's text into records. It may run for several batches at once.
@@ -241,14 +255,19 @@ func (w *wide) decodeRow(s *scanner, b *record.Batch, counts []float64) error {
 		if i >= len(w.columns) {
 			return w.wrongWidth(s, s.cellStart, i+1)
 		}
+		column := &w.columns[i]
+		if column.label != "" {
+			if word, ok := s.word(); ok {
+				b.Labels = append(b.Labels, record.Label{Name: column.label, Value: string(word)})
+				continue
+			}
+		}
 		var cell []byte
 		var err error
 		cell, more, err = s.cell(i)
 		if err != nil {
 			return err
 		}
-
-		column := &w.columns[i]
 		switch {
 		case column.event != noColumn:
 			count, digits := leadingInteger(cell)
