@@ -129,7 +129,7 @@ func (g *group) add(s *Sample, sc *schema, id uint64) {
 		}
 	}
 	for i, stdErr := range s.StdErr {
-		g.ensureDetail(sc.columns[i]).variance += stdErr * stdErr
+		g.ensureDetail(sc.columns[i]).variance += float64(stdErr * stdErr) // not fused, so every CPU agrees
 	}
 	for i, samples := range s.Samples {
 		if !math.IsNaN(samples) {

@@ -121,3 +121,16 @@ func TestSlopesMatchFiniteDifferences(t *testing.T) {
 		t.Errorf("compared only %d slopes", compared)
 	}
 }
+
+// A fused multiply-add, as on arm64, would leave the rounding error of one product.
+func TestTermsOfASlopeThatCancelLeaveNothing(t *testing.T) {
+	var g graph.Graph
+	x := g.Input(0)
+	rising := g.Apply(graph.Mul, x, g.Const(0.1))
+	falling := g.Apply(graph.Sub, g.Const(0.2), rising)
+	product := g.Apply(graph.Mul, rising, falling) // it peaks where both are 0.1
+	slope := slopeAt(&g, product, []float64{1}, 0)
+	if slope != 0 {
+		t.Errorf("the slope at the peak is %v", slope)
+	}
+}

@@ -120,7 +120,7 @@ func (p *parser) expand(f formula, done map[string]*derived) (*derived, error) {
 				return nil, err
 			}
 			for i, weight := range inner.weights {
-				d.weights[i] += t.weight * weight
+				d.weights[i] += float64(t.weight * weight) // not fused, so every CPU agrees
 			}
 			d.lacks = append(d.lacks, inner.lacks...)
 		}
