@@ -2,6 +2,7 @@ package metricc
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 	"iter"
 
@@ -15,7 +16,8 @@ import (
 
 // A Comparison is how the metrics of two inputs differ.
 type Comparison struct {
-	// OK is false where the command exits with 1: a gate failed, or a metric that was asked for has no value.
+	// OK is false where the command exits with 1: a gate failed, a metric that
+	// was asked for has no value, or a file in the folders could not be compared.
 	OK bool
 	// Failures says, for the first few rows that failed a gate, which condition that was and with what values.
 	Failures []string
@@ -30,7 +32,7 @@ type Verdict string
 // The verdicts.
 const (
 	Same    Verdict = "same"
-	Noise   Verdict = "noise"   // a statistical test cannot tell it from the spread of the runs
+	Noise   Verdict = "noise"   // within the spread of the runs, or within Options.Tolerance
 	Changed Verdict = "changed" // the metric has no better direction, or the sides are not alike
 	Better  Verdict = "better"
 	Worse   Verdict = "worse"
@@ -48,6 +50,7 @@ type Change struct {
 }
 
 // Diff reads an old and a new input, compares their metrics, and judges the conditions of FailIf. opts may be nil.
+// The inputs may be two folders, named without a Reader. Their files are paired by name, under the label input.
 func Diff(before, after Input, opts *Options) (*Comparison, error) {
 	opts = cmp.Or(opts, &Options{})
 	output, err := opts.Output.options()
@@ -59,7 +62,7 @@ func Diff(before, after Input, opts *Options) (*Comparison, error) {
 		return nil, err
 	}
 	asked := job.Spec{Source: reading, Select: opts.request(), Order: opts.order(output.Format), FailIf: opts.FailIf}
-	output = output.WithJournal(asked.Flags())
+	output = output.WithJournal(append(asked.Flags(), opts.diffFlags()...))
 	reading.Remark = output.Remark
 	outcome, err := compare.Run(compare.Spec{
 		Old:           before.Name,
@@ -70,17 +73,38 @@ func Diff(before, after Input, opts *Options) (*Comparison, error) {
 		Select:        opts.request(),
 		Order:         opts.order(output.Format),
 		FailIf:        opts.FailIf,
+		Tolerance:     opts.Tolerance,
+		AllowAdded:    opts.AllowAdded,
+		AllowRemoved:  opts.AllowRemoved,
+		WorstFirst:    output.Format.ForPeople(),
 		HideUnchanged: output.Format.ForPeople() && opts.Top == 0,
 		KeepBases:     output.Format.ShowsFormulas(),
 	})
 	if err != nil {
 		return nil, err
 	}
-	c := &Comparison{result: outcome.Comparison, output: output}
-	passed := outcome.Failures.Finish(func(reason string) { c.Failures = append(c.Failures, reason) })
-	output.NoteFailures(c.Failures)
-	c.OK = passed && outcome.HasValues
-	return c, nil
+	output.NoteFailures(outcome.Failures)
+	return &Comparison{
+		OK:       outcome.Failures == nil && outcome.HasValues,
+		Failures: outcome.Failures,
+		result:   outcome.Comparison,
+		output:   output,
+	}, nil
+}
+
+// diffFlags spells the options that only Diff has as the command takes them.
+func (o *Options) diffFlags() []string {
+	var flags []string
+	if o.Tolerance > 0 {
+		flags = append(flags, fmt.Sprint("--tolerance ", o.Tolerance))
+	}
+	if o.AllowAdded {
+		flags = append(flags, "--allow added")
+	}
+	if o.AllowRemoved {
+		flags = append(flags, "--allow removed")
+	}
+	return flags
 }
 
 // Write writes the comparison as Options.Output says. It writes nothing if the inputs give no metric.
@@ -98,7 +122,7 @@ func (c *Comparison) Changes() iter.Seq[Change] {
 		if c.result == nil {
 			return
 		}
-		for _, pair := range c.result.Pairs {
+		for pair := range c.result.Pairs.All() {
 			if !c.yieldPair(pair, yield) {
 				return
 			}
@@ -111,6 +135,9 @@ func (c *Comparison) Changes() iter.Seq[Change] {
 
 func (c *Comparison) yieldPair(pair *analysis.Pair, yield func(Change) bool) bool {
 	for i, change := range pair.Changes {
+		if change.Foreign {
+			continue
+		}
 		goesOn := yield(Change{
 			Labels:  pair.Labels,
 			Metric:  c.result.Header.Metrics[i].Name,

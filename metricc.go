@@ -103,6 +103,12 @@ type Options struct {
 
 	FailIf []string // conditions, such as "ipc < 1" or "new.cpi > 1.02 * old.cpi"
 
+	// Tolerance is --tolerance: a change of fewer percent than this is Noise. Only [Diff] uses it.
+	Tolerance float64
+	// AllowAdded and AllowRemoved are --allow: FailIf passes over the rows that only the new input
+	// has, or only the old one. Only [Diff] uses them.
+	AllowAdded, AllowRemoved bool
+
 	Output Output
 }
 

@@ -39,4 +39,6 @@ const (
 	NoteMaybeLastRun = note.MaybeLastRun
 	// NoteFewRuns is "few-runs": there are too few runs to tell a change from noise.
 	NoteFewRuns = note.FewRuns
+	// NoteDifferentSetup is "different-setup": the sides of a comparison come from different machines or simulations.
+	NoteDifferentSetup = note.DifferentSetup
 )

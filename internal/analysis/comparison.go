@@ -12,8 +12,10 @@ import (
 // A Comparison is the result of comparing an old input with a new one.
 type Comparison struct {
 	Header  *Header
-	Pairs   []*Pair // in the order to show them
-	Total   *Pair   // of two profiles whose parts are the pairs, or nil
+	Summary Summary
+	Pairs   Pairs // in the order to show them
+	Folded  int   // how many of the last pairs are unchanged, and need not be in plain view
+	Total   *Pair // of two profiles whose parts are the pairs, or nil
 	Footer  Footer
 	Caveats []*Caveat // every note of every pair, once, also of those that are left out
 }
@@ -35,6 +37,16 @@ type Pair struct {
 	Changes    []Change // one for each of Header.Metrics
 	Violations []SideViolation
 	Bases      *PairBases // nil unless the format shows formulas with their numbers
+
+	Standing Standing
+	// Leading has the metrics that matter most, as indexes in Changes. The first is the one that decided Standing.
+	// After it come the others that the user chose, and those that matter and have moved.
+	Leading   []int
+	FailsGate bool
+	Movers    []Mover // under a regression in a folder of profiles, largest first
+
+	// Catalog and Version are set in a comparison of folders, where they may differ from those of the header.
+	Catalog, Version string
 }
 
 // A SideViolation is an invariant that the counts of one input break.
@@ -49,7 +61,7 @@ type Verdict string
 // The verdicts.
 const (
 	Same    Verdict = "same"
-	Noise   Verdict = "noise"   // within the spread of the runs
+	Noise   Verdict = "noise"   // within the spread of the runs, or within the tolerance
 	Changed Verdict = "changed" // no direction is better, the sides are not alike, or a gap could reverse it
 	Better  Verdict = "better"
 	Worse   Verdict = "worse"
@@ -70,6 +82,8 @@ type Change struct {
 	Significant bool
 	Verdict     Verdict
 	Notes       []catalog.Note // on the comparison itself
+	// Foreign marks a metric that only other files of the folders have. It has no value and no notes.
+	Foreign bool
 }
 
 // Tested reports whether there is a p-value.
@@ -125,16 +139,21 @@ func (c *Change) RelativeSize() float64 {
 	return math.Abs(c.Percent)
 }
 
-// ByChange returns the indexes of a pair's changes, the largest percentage first. Noise counts as no change.
+// ByChange returns the indexes of a pair's changes: the leading ones, and then the
+// others with the largest percentage first. Noise counts as no change. Foreign ones are left out.
 func (p *Pair) ByChange() []int {
-	order := make([]int, len(p.Changes))
+	var others []int
 	sizes := make([]float64, len(p.Changes))
 	for i := range p.Changes {
-		order[i] = i
-		if p.Changes[i].Verdict != Noise {
-			sizes[i] = p.Changes[i].RelativeSize()
+		change := &p.Changes[i]
+		if change.Foreign || slices.Contains(p.Leading, i) {
+			continue
+		}
+		others = append(others, i)
+		if change.Verdict != Noise {
+			sizes[i] = change.RelativeSize()
 		}
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(sizes[b], sizes[a]) })
-	return order
+	slices.SortStableFunc(others, func(a, b int) int { return cmp.Compare(sizes[b], sizes[a]) })
+	return slices.Concat(p.Leading, others)
 }

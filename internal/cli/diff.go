@@ -2,40 +2,109 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"io"
+	"path/filepath"
+	"strings"
 	"syscall"
 
 	metricc "example.com/metricc.git"
+	"example.com/metricc.git/internal/compare"
+	"example.com/metricc.git/internal/outfile"
 
 	"github.com/spf13/cobra"
 )
 
+// diffFlags are the flags of diff.
+type diffFlags struct {
+	reportFlags
+	tolerance float64
+	allow     []string
+}
+
+// The values of --allow.
+const (
+	allowAdded   = "added"
+	allowRemoved = "removed"
+)
+
 func (a *app) newDiff() *cobra.Command {
-	f := &reportFlags{}
+	f := &diffFlags{}
 	cmd := &cobra.Command{
 		Use:   "diff OLD NEW",
-		Short: "Compare the metrics of two inputs",
-		Long: `Compare the metrics of two inputs, largest change first.
+		Short: "Compare the metrics of two inputs, or of two folders",
+		Long: `Compare the metrics of two inputs, or of two folders, and give a verdict.
 
-Rows are matched by their labels, such as host or benchmark, and profiles by function. The intervals
-of a series are summed first. Rows that differ only in the label run are repeated runs: their medians
-are compared, and a change that a statistical test cannot tell from their spread is called noise.
+The files of two folders are matched by their names. Rows are matched by their labels, such as host
+or benchmark, and profiles by function. The intervals of a series are summed first. Rows that differ
+only in the label run are repeated runs: their medians are compared, and a change that a statistical
+test cannot tell from their spread is called noise.
 
 A condition uses old.NAME and new.NAME for a metric's two values, and p.NAME for the p-value. For
 profiles it is tested on the totals, unless --by is given.`,
 		Example: `  metricc diff before.csv after.csv
-  metricc diff old.cachegrind new.cachegrind --format markdown --fail-if 'new.CEst > 1.02 * old.CEst'`,
+  metricc diff old.cachegrind new.cachegrind --format markdown --fail-if 'new.CEst > 1.02 * old.CEst'
+  metricc diff old/ new/ --tolerance 2 --allow added --fail-if 'new.time_per_op > old.time_per_op'`,
 		Args: cobra.ExactArgs(2),
-		RunE: func(_ *cobra.Command, paths []string) error { return a.withLibraryCall(f, paths, a.diff) },
+		RunE: func(_ *cobra.Command, paths []string) error {
+			return a.withLibraryCall(&f.reportFlags, paths, a.diffCall(f, paths))
+		},
 	}
 	f.register(cmd, usage{
 		sort:   "order the rows by their change in a `METRIC`",
 		failIf: "exit with 1 if the `CONDITION` is true, or cannot be decided, for a pair of rows",
 	})
+	cmd.Flags().Float64Var(&f.tolerance, "tolerance", 0, "call a change of less than `PCT` percent noise")
+	cmd.Flags().StringSliceVar(&f.allow, "allow", nil,
+		"let --fail-if pass over the rows that only one side has; `KINDS` are added and removed")
+	completeWith(cmd, "allow", func() []string { return []string{allowAdded, allowRemoved} })
 	f.registerWhere(cmd)
 	f.registerReading(cmd)
 	f.registerDelta(cmd)
 	return cmd
+}
+
+// diffCall returns a call that adds the flags of diff to those that it shares with eval.
+func (a *app) diffCall(f *diffFlags, paths []string) libraryCall {
+	return func(w io.Writer, inputs []metricc.Input, opts *metricc.Options) error {
+		opts.Tolerance = f.tolerance
+		for _, kind := range trimmed(f.allow) {
+			switch strings.ToLower(kind) {
+			case allowAdded:
+				opts.AllowAdded = true
+			case allowRemoved:
+				opts.AllowRemoved = true
+			default:
+				return fmt.Errorf("--allow takes %s and %s, and not %q", allowAdded, allowRemoved, kind)
+			}
+		}
+		for i, path := range paths {
+			if path == "-" || !compare.IsFolder(path) {
+				continue
+			}
+			inputs[i].Reader = nil // the library opens the files in it
+			if err := protectFolder(path, f.output.path); err != nil {
+				return err
+			}
+		}
+		return a.diff(w, inputs, opts)
+	}
+}
+
+// protectFolder fails if the output would replace one of the files that are read from a folder.
+func protectFolder(folder, output string) error {
+	if !outfile.Exists(output) {
+		return nil
+	}
+	names, err := compare.ListFolder(folder)
+	if err != nil {
+		return err
+	}
+	var read readFiles
+	for name := range names {
+		read.paths = append(read.paths, filepath.Join(folder, name))
+	}
+	return read.protectFrom("-o", output)
 }
 
 func (a *app) diff(w io.Writer, inputs []metricc.Input, opts *metricc.Options) error {

@@ -30,7 +30,7 @@ func run(t *testing.T, spec compare.Spec, metric, before, after string) (*compar
 func changeIn(t *testing.T, metric, before, after string) analysis.Change {
 	t.Helper()
 	outcome, _ := run(t, compare.Spec{}, metric, before, after)
-	return outcome.Comparison.Pairs[0].Changes[0]
+	return outcome.Comparison.Pairs.At(0).Changes[0]
 }
 
 func oneRun(ticks, work int) string { return fmt.Sprintf("ticks,work,misses\n%d,%d,0\n", ticks, work) }
@@ -108,7 +108,7 @@ func TestRunsAreComparedByTheirRanks(t *testing.T) {
 // pairsText gives the values of the labels, the presence and both values of each pair.
 func pairsText(outcome *compare.Outcome) string {
 	var pairs []string
-	for _, pair := range outcome.Comparison.Pairs {
+	for pair := range outcome.Comparison.Pairs.All() {
 		name := ""
 		for _, l := range pair.Labels {
 			name += l.Value
@@ -181,9 +181,9 @@ func TestGates(t *testing.T) {
 	} {
 		spec := compare.Spec{FailIf: []string{c.condition}, Source: source.Spec{By: c.by}}
 		outcome, remarks := run(t, spec, "ticks", c.before, c.after)
-		passed := outcome.Failures.Finish(func(text string) { remarks += text })
+		passed := outcome.Failures == nil
 		if passed != c.passes {
-			t.Errorf("%s: passed is %t: %s", c.name, passed, remarks)
+			t.Errorf("%s: passed is %t: %s%s", c.name, passed, remarks, outcome.Failures)
 		}
 	}
 }

@@ -86,27 +86,15 @@ func (g *pairGate) twinOf(o operand) (index int, ok bool) {
 	return index, index >= 0
 }
 
-// judge returns why a pair fails each gate that it does. A gate that fails only
-// by a change within the noise passes, if there were enough runs to know that.
-func (c *comparer) judge(pair *analysis.Pair) []string {
-	var failures []string
-	for _, g := range c.gates {
-		measured := g.results(pair)
-		verdict := g.Judge(measured)
-		fails := verdict != gate.Passes
-		isExcused := fails && g.failsOnlyByNoise(pair)
-		switch {
-		case fails && !isExcused:
-			failures = append(failures, g.Describe(verdict, pair.Labels, measured))
-		case c.unequalRepeats(pair.Labels) != "":
-			failures = append(failures, g.Describe(gate.UnequalRepeats, pair.Labels, measured))
-		case g.comparesUnlikeValues(pair):
-			failures = append(failures, g.Describe(gate.DifferentTerms, pair.Labels, measured))
-		case isExcused:
-			c.remark(g.Describe(verdict, pair.Labels, measured) + ", but the change is within the noise, so it passes")
-		}
+// usesAbsentSide reports whether the condition needs a side that a pair of this presence lacks.
+func (g *pairGate) usesAbsentSide(presence analysis.Presence) bool {
+	switch presence {
+	case analysis.Added:
+		return slices.ContainsFunc(g.operands, func(o operand) bool { return o.part != newValue })
+	case analysis.Removed:
+		return slices.ContainsFunc(g.operands, func(o operand) bool { return o.part != oldValue })
 	}
-	return failures
+	return false
 }
 
 // results returns the result that each name of the condition stands for.
@@ -152,14 +140,21 @@ func (g *pairGate) hasEnoughRuns(pair *analysis.Pair) bool {
 	return true
 }
 
+// comparesSidesNoted reports whether the condition rests on both sides, and on a change that has a note of the code.
+func (g *pairGate) comparesSidesNoted(pair *analysis.Pair, code string) bool {
+	usesBothSides := g.usesAbsentSide(analysis.Added) && g.usesAbsentSide(analysis.Removed)
+	isNoted := func(o operand) bool { return note.Has(pair.Changes[o.metric].Notes, code) }
+	return usesBothSides && slices.ContainsFunc(g.operands, isNoted)
+}
+
 // comparesUnlikeValues reports whether the condition has both sides of a metric
 // that they compute by different formulas, of which one is not exact.
 func (g *pairGate) comparesUnlikeValues(pair *analysis.Pair) bool {
 	for _, o := range g.operands {
 		_, hasBothSides := g.twinOf(o)
 		change := &pair.Changes[o.metric]
-		areUnlike := note.Has(change.Notes, note.DifferentFormula)
-		if hasBothSides && areUnlike && (isEstimate(change.Old) || isEstimate(change.New)) {
+		differInFormula := note.Has(change.Notes, note.DifferentFormula)
+		if hasBothSides && differInFormula && (isEstimate(change.Old) || isEstimate(change.New)) {
 			return true
 		}
 	}

@@ -2,7 +2,6 @@ package compare
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"example.com/metricc.git/catalog"
@@ -13,19 +12,21 @@ import (
 	"example.com/metricc.git/internal/selection"
 )
 
-// maxChanges is the most that pairs times metrics may come to.
-const maxChanges = 2_000_000
-
 // A match is the runs of both sides that have one set of labels.
 type match struct {
-	labels   []counts.Label
-	old, new []*counts.Sample
+	old, new []run
+	isTotal  bool             // of two profiles
+	movers   []analysis.Mover // of a total in a folder, with the metrics of its file
 }
 
-// A matcher gathers matches, in the order in which their labels first come.
-type matcher struct {
-	matches []*match
-	byKey   map[string]*match
+func (m *match) presence() analysis.Presence {
+	switch {
+	case m.old == nil:
+		return analysis.Added
+	case m.new == nil:
+		return analysis.Removed
+	}
+	return analysis.Both
 }
 
 // matchKey is equal for equal labels, in whichever order they are.
@@ -35,90 +36,98 @@ func matchKey(labels []counts.Label) string {
 	return string(label.AppendKey(nil, sorted))
 }
 
-func (m *matcher) find(labels []counts.Label) *match {
-	key := matchKey(labels)
-	found := m.byKey[key]
-	if found == nil {
-		found = &match{labels: labels}
-		m.byKey[key] = found
-		m.matches = append(m.matches, found)
-	}
-	return found
-}
-
-func (c *comparer) compareAll() ([]*analysis.Pair, error) {
-	m := &matcher{byKey: map[string]*match{}}
-	for _, sample := range c.old.samples {
-		found := m.find(c.old.matched(sample))
-		found.old = append(found.old, sample)
-	}
-	for _, sample := range c.new.samples {
-		found := m.find(c.new.matched(sample))
-		found.new = append(found.new, sample)
-	}
-	if len(m.matches)*len(c.metrics) > maxChanges {
-		return nil, fmt.Errorf("%d rows of %d metrics are more than the limit of %d values to compare; "+
-			"choose fewer with -m or --by", len(m.matches), len(c.metrics), maxChanges)
-	}
-	pairs := make([]*analysis.Pair, 0, len(m.matches))
-	for _, each := range m.matches {
-		pair, err := c.compareMatch(*each)
-		if err != nil {
-			return nil, err
+// match gathers the runs of both sides, in the order in which their labels first come.
+func (f *filePair) match() error {
+	indexes := make(map[string]int, len(f.old.runs))
+	find := func(s *side, r run) *match {
+		key := matchKey(s.matched(r.labels))
+		index, ok := indexes[key]
+		if !ok {
+			index = len(f.matches)
+			indexes[key] = index
+			f.matches = append(f.matches, match{})
 		}
-		pairs = append(pairs, pair)
+		return &f.matches[index]
 	}
-	return pairs, nil
-}
+	for _, r := range f.old.runs {
+		found := find(f.old, r)
+		found.old = append(found.old, r)
+	}
+	for _, r := range f.new.runs {
+		found := find(f.new, r)
+		found.new = append(found.new, r)
+	}
+	f.old.runs = nil
+	f.new.runs = nil
 
-// compareTotals returns nil unless the pairs are the parts of two profiles.
-func (c *comparer) compareTotals() (*analysis.Pair, error) {
-	// The inclusive costs of some functions overlap, so they have no total.
-	picksOverlaps := c.spec.Source.Where != nil && c.spec.Source.Inclusive
-	if !c.isProfile() || c.spec.Source.Total || picksOverlaps {
-		return nil, nil
-	}
-	before, err := c.old.pickedTotal(&c.spec.Source)
-	if err != nil {
-		return nil, err
-	}
-	after, err := c.new.pickedTotal(&c.spec.Source)
-	if err != nil {
-		return nil, err
-	}
-	return c.compareMatch(match{old: before, new: after})
-}
-
-func (c *comparer) compareMatch(m match) (*analysis.Pair, error) {
-	pair := &analysis.Pair{Labels: m.labels, Presence: analysis.Both}
+	total := match{old: f.old.picked, new: f.new.picked, isTotal: true}
 	switch {
-	case m.old == nil:
-		pair.Presence = analysis.Added
-		m.old = c.old.absentRuns()
-	case m.new == nil:
-		pair.Presence = analysis.Removed
-		m.new = c.new.absentRuns()
+	case f.isOneRow():
+		return f.reduceToTotal(total)
+	case f.hasTotal() && f.name == "":
+		f.total = &total
 	}
-	before, err := c.evaluate(c.old, m.old)
+	return nil
+}
+
+// hasTotal reports whether the samples are parts of two profiles that add up to a whole.
+func (f *filePair) hasTotal() bool { return f.old.picked != nil || f.new.picked != nil }
+
+// labelsOf returns the labels of a match, without the name of the file.
+func (f *filePair) labelsOf(m *match) []counts.Label {
+	switch {
+	case m.isTotal:
+		return nil
+	case m.old != nil:
+		return f.old.matched(m.old[0].labels)
+	}
+	return f.new.matched(m.new[0].labels)
+}
+
+// withFileName puts the label input first, if the files are in folders.
+func (f *filePair) withFileName(own []counts.Label) []counts.Label {
+	if f.name == "" {
+		return own
+	}
+	labels := []counts.Label{{Name: label.Input, Value: f.name}}
+	for _, l := range own {
+		if l.Name == label.Input {
+			labels[0].Value += ": " + l.Value // the file has a column of that name too
+		} else {
+			labels = append(labels, l)
+		}
+	}
+	return labels
+}
+
+// compare returns a pair that has a change for each of f.metrics.
+func (f *filePair) compare(m *match) (*analysis.Pair, error) {
+	labels := f.labelsOf(m)
+	pair := &analysis.Pair{Labels: f.withFileName(labels), Presence: m.presence()}
+	before, err := f.evaluate(f.old, m.old)
 	if err != nil {
 		return nil, err
 	}
-	after, err := c.evaluate(c.new, m.new)
+	after, err := f.evaluate(f.new, m.new)
 	if err != nil {
 		return nil, err
 	}
 	pair.Violations = slices.Concat(onSide("old", before.violations), onSide("new", after.violations))
-	if c.spec.KeepBases {
+	if f.spec.KeepBases {
 		pair.Bases = &analysis.PairBases{Old: before.bases, New: after.bases}
 	}
-	unlike := c.formulas.differences(before.programs, after.programs)
-	pair.Changes = make([]analysis.Change, len(c.metrics))
-	for i := range c.metrics {
-		pair.Changes[i] = compareRuns(&c.metrics[i], before.runsOf(i), after.runsOf(i), unlike[i])
+	unlike := f.likeness.differences(before.programs, after.programs)
+	pair.Changes = make([]analysis.Change, len(f.metrics))
+	for i := range f.metrics {
+		t := terms{metric: &f.metrics[i], unlike: unlike[i], tolerance: f.spec.Tolerance}
+		pair.Changes[i] = t.compareRuns(before.runsOf(i), after.runsOf(i))
 	}
-	if reason := c.unequalRepeats(m.labels); reason != "" {
-		c.doubtCounts(pair, reason)
+	f.excuseRates(pair.Changes)
+	reason := f.unequalRepeats(labels)
+	if reason != "" {
+		f.doubtCounts(pair, reason)
 	}
+	f.rate(pair, labels)
 	return pair, nil
 }
 
@@ -131,10 +140,10 @@ func onSide(side string, violations []catalog.Violation) []analysis.SideViolatio
 }
 
 // doubtCounts notes each change in a count, and withdraws its verdict.
-func (c *comparer) doubtCounts(pair *analysis.Pair, reason string) {
+func (f *filePair) doubtCounts(pair *analysis.Pair, reason string) {
 	for i := range pair.Changes {
 		change := &pair.Changes[i]
-		if c.metrics[i].Additive && change.Status() == catalog.OK {
+		if f.metrics[i].Additive && change.Status() == catalog.OK {
 			addNote(change, note.Approximate, reason)
 			change.Verdict = analysis.Changed
 		}
@@ -168,22 +177,26 @@ func (e *evaluated) add(metric int, result catalog.Result, isDrilled bool) {
 	}
 }
 
-func (c *comparer) evaluate(s *side, runs []*counts.Sample) (evaluated, error) {
-	e := evaluated{byMetric: make([][]catalog.Result, len(c.metrics))}
-	for _, run := range runs {
-		program, err := s.selection.ProgramFor(run)
+func (f *filePair) evaluate(s *side, runs []run) (evaluated, error) {
+	if runs == nil {
+		runs = s.absentRuns()
+	}
+	e := evaluated{byMetric: make([][]catalog.Result, len(f.metrics))}
+	for _, r := range runs {
+		sample := r.sample()
+		program, err := s.selection.ProgramFor(sample)
 		if err != nil {
 			return e, err
 		}
-		e.toolRuns = run.Runs
-		if c.spec.KeepBases {
-			e.bases = append(e.bases, analysis.Basis{Sample: run, Program: program.Program})
+		e.toolRuns = sample.Runs
+		if f.spec.KeepBases {
+			e.bases = append(e.bases, analysis.Basis{Sample: sample, Program: program.Program})
 		}
 		if !slices.Contains(e.programs, program) {
 			e.programs = append(e.programs, program)
 		}
-		report := program.Report(run.Reading)
-		for i := range c.metrics {
+		report := program.Report(sample.Reading)
+		for i := range f.metrics {
 			e.add(i, report.Results[i], s.isDrilled())
 		}
 		for _, violation := range report.Violations {

@@ -59,7 +59,7 @@ type tally struct {
 
 // tallyRow counts a row that is about to be summed. Its repeats are more than 1 if an earlier row had all its labels.
 func (s *side) tallyRow(sample *counts.Sample, repeats int) {
-	key := matchKey(s.matched(sample))
+	key := matchKey(s.matched(sample.Labels))
 	t := s.tallies[key]
 	t.rows++
 	t.repeats = t.repeats || repeats > 1
@@ -82,10 +82,13 @@ func (s *side) tallyRow(sample *counts.Sample, repeats int) {
 
 // unequalRepeats returns why the sums of a match cannot be compared, or "". If repeats
 // are summed, as under --by and --total, three slow runs add up to less than five fast ones.
-func (c *comparer) unequalRepeats(labels []counts.Label) string {
+func (f *filePair) unequalRepeats(labels []counts.Label) string {
+	if len(f.old.tallies) == 0 {
+		return ""
+	}
 	key := matchKey(labels)
-	before := c.old.tallies[key]
-	after := c.new.tallies[key]
+	before := f.old.tallies[key]
+	after := f.new.tallies[key]
 	areUnequal := before.rows > 0 && after.rows > 0 && before.rows != after.rows
 	if !areUnequal || !before.repeats && !after.repeats {
 		return ""

@@ -17,20 +17,24 @@ const alpha = 0.05
 // runs summarises the results of one metric on one side.
 type runs struct {
 	analysis.Side
-	sample *benchmath.Sample // of the values; nil if there is none
+	values []float64 // sorted
 	// toolRuns is how many runs the tool made to find StdErr, or 0 if that is not known.
 	toolRuns int
 }
 
-// compareRuns compares one metric. unlike is why the sides do not rest on the same formula, or "".
-func compareRuns(metric *catalog.Metric, oldRuns, newRuns runs, unlike string) analysis.Change {
+// terms are what the comparison of one metric rests on, besides its runs.
+type terms struct {
+	metric    *catalog.Metric
+	unlike    []catalog.Note // why the sides are not alike, or nil
+	tolerance float64        // in percent
+}
+
+func (t terms) compareRuns(oldRuns, newRuns runs) analysis.Change {
 	change := analysis.Change{Old: oldRuns.Side, New: newRuns.Side, Percent: math.NaN(), P: math.NaN()}
 	if change.Status() != catalog.OK {
 		return change
 	}
-	if unlike != "" {
-		addNote(&change, note.DifferentFormula, unlike)
-	}
+	change.Notes = t.unlike
 	difference := change.New.Value - change.Old.Value
 	switch {
 	case difference == 0:
@@ -41,19 +45,35 @@ func compareRuns(metric *catalog.Metric, oldRuns, newRuns runs, unlike string) a
 		change.Percent = 100 * difference / math.Abs(change.Old.Value)
 	}
 	setPValue(&change, oldRuns, newRuns)
+	if hasTooFewRuns(&change) && !t.tolerates(&change) {
+		addNote(&change, note.FewRuns, "too few runs to tell a change from noise; make 4 or more on each side")
+	}
 	switch {
 	case difference == 0:
 		change.Verdict = analysis.Same
-	case change.Tested() && !change.Significant:
+	case t.isNoise(&change):
 		change.Verdict = analysis.Noise
-	case metric.Better == "" || unlike != "" || !isDirectionSure(&change):
+	case t.metric.Better == "" || t.unlike != nil || !isDirectionSure(&change):
 		change.Verdict = analysis.Changed
-	case (metric.Better == "higher") == (difference > 0):
+	case (t.metric.Better == higherIsBetter) == (difference > 0):
 		change.Verdict = analysis.Better
 	default:
 		change.Verdict = analysis.Worse
 	}
 	return change
+}
+
+// isNoise has every reason for which a change does not count.
+func (t terms) isNoise(change *analysis.Change) bool {
+	return t.tolerates(change) || change.Tested() && !change.Significant
+}
+
+func (t terms) tolerates(change *analysis.Change) bool { return math.Abs(change.Percent) < t.tolerance }
+
+// hasTooFewRuns reports whether the runs were tested, and no values of theirs could have been significant.
+func hasTooFewRuns(change *analysis.Change) bool {
+	hasRepeats := change.Old.Runs > 1 || change.New.Runs > 1
+	return hasRepeats && change.P >= alpha && leastP(change.Old.Runs, change.New.Runs) >= alpha
 }
 
 // isDirectionSure is false if a gap in the data could turn a rise into a fall, or a fall into a rise.
@@ -78,10 +98,7 @@ func setPValue(change *analysis.Change, before, after runs) {
 		return // any change is real
 	case before.Runs > 1 || after.Runs > 1:
 		// With many ties, doubling the tail can give more than 1.
-		change.P = min(benchmath.AssumeNothing.Compare(before.sample, after.sample).P, 1)
-		if change.P >= alpha && leastP(before.Runs, after.Runs) >= alpha {
-			addNote(change, note.FewRuns, "too few runs to tell a change from noise; make 4 or more on each side")
-		}
+		change.P = min(benchmath.AssumeNothing.Compare(before.sample(), after.sample()).P, 1)
 	case before.StdErr > 0 || after.StdErr > 0: // perf stat -r gives only a mean and its error
 		change.P = welch(before, after)
 	}
@@ -109,9 +126,9 @@ func leastP(m, n int) float64 {
 // summarize takes the median of the results of one metric.
 func summarize(results []catalog.Result) runs {
 	median, values := repeats.Median(results)
-	r := runs{Side: median}
-	if values != nil {
-		r.sample = benchmath.NewSample(values, &benchmath.Thresholds{CompareAlpha: alpha})
-	}
-	return r
+	return runs{Side: median, values: values}
+}
+
+func (r runs) sample() *benchmath.Sample {
+	return benchmath.NewSample(r.values, &benchmath.Thresholds{CompareAlpha: alpha})
 }

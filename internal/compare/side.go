@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"fmt"
 	"io"
 	"iter"
 	"slices"
@@ -14,21 +13,45 @@ import (
 	"example.com/metricc.git/internal/source"
 )
 
-// maxSamples is the most that one side may have.
-const maxSamples = 500_000
-
 // A side is one input, summed to a sample for each set of labels and each run.
 type side struct {
 	inputs    *source.Inputs       // closed
 	selection *selection.Selection // with the params that its input was saved with
 	labels    []string             // that samples are matched by
-	samples   []*counts.Sample
-	total     *counts.Sample // of a profile, or nil
+	runs      []run                // until they are matched
+	total     *counts.Sample       // of a profile, or nil
+	picked    []run                // the one total of what --where keeps of a profile, or nil if its parts have none
 
 	// These are set for a table without runs.
 	tallies         map[string]tally // by matchKey
 	moment          string           // the label of its times, or ""
 	dropsOnlyMoment bool             // its sums drop no other label
+}
+
+// A run is a sample in little memory. Its shape has all but its labels and counts, and most runs share one.
+type run struct {
+	labels []counts.Label
+	counts []float64
+	shape  *counts.Sample
+}
+
+func runOf(sample *counts.Sample) run {
+	return run{labels: sample.Labels, counts: sample.Counts, shape: sample}
+}
+
+func (r run) sample() *counts.Sample {
+	sample := *r.shape
+	sample.Labels = r.labels
+	sample.Counts = r.counts
+	return &sample
+}
+
+func haveOneShape(a, b *counts.Sample) bool {
+	return isPlain(a) && isPlain(b) && list.Same(a.Events, b.Events) && a.IsTotal == b.IsTotal && a.Runs == b.Runs
+}
+
+func isPlain(s *counts.Sample) bool {
+	return s.Coverage == nil && s.StdErr == nil && s.Notes == nil && s.Gaps == nil
 }
 
 func readSide(path string, reader io.Reader, spec source.Spec) (*side, error) {
@@ -55,14 +78,43 @@ func readSide(path string, reader io.Reader, spec source.Spec) (*side, error) {
 		return nil, err
 	}
 	for sample := range sums {
-		s.samples = append(s.samples, sample)
-		if len(s.samples) > maxSamples {
-			return nil, fmt.Errorf("%s has more than the limit of %d samples to compare; sum them with --by",
-				path, maxSamples)
+		if len(s.runs) == maxSamples {
+			return nil, tooManySamples(path)
+		}
+		s.keep(sample)
+	}
+	return s, s.pickTotal(&spec, sums)
+}
+
+func (s *side) keep(sample *counts.Sample) {
+	r := runOf(sample)
+	if len(s.runs) > 0 {
+		previous := s.runs[len(s.runs)-1].shape
+		if haveOneShape(previous, sample) {
+			r.shape = previous
 		}
 	}
-	return s, nil
+	s.runs = append(s.runs, r)
 }
+
+// absentTwin returns a side without samples, to stand for a file that the other folder lacks.
+func (s *side) absentTwin() *side { return &side{inputs: s.inputs, labels: s.labels} }
+
+// eventLists returns the lists of events that the samples have. A list may come more than once.
+func (s *side) eventLists() [][]string {
+	var lists [][]string
+	for _, r := range s.runs {
+		if lists == nil || !list.Same(lists[len(lists)-1], r.shape.Events) {
+			lists = append(lists, r.shape.Events)
+		}
+	}
+	if s.total != nil { // a profile without functions still has its events
+		lists = append(lists, s.total.Events)
+	}
+	return lists
+}
+
+func (s *side) isSeries() bool { return s.inputs.Moment(s.inputs.Labels()) != "" }
 
 // sum reads the input, and sums it by the matched labels and the run.
 func (s *side) sum(spec *source.Spec) (iter.Seq[*counts.Sample], error) {
@@ -109,10 +161,10 @@ func matchedLabels(inputs *source.Inputs, spec *source.Spec) []string {
 
 func (s *side) isDrilled() bool { return s.inputs.Saved() != nil && s.inputs.Saved().Drilled }
 
-// matched returns the labels of a sample that it is matched by.
-func (s *side) matched(sample *counts.Sample) []counts.Label {
+// matched returns those of a sample's labels that it is matched by.
+func (s *side) matched(all []counts.Label) []counts.Label {
 	var labels []counts.Label
-	for _, l := range sample.Labels {
+	for _, l := range all {
 		if slices.Contains(s.labels, l.Name) {
 			labels = append(labels, l)
 		}
@@ -120,30 +172,37 @@ func (s *side) matched(sample *counts.Sample) []counts.Label {
 	return labels
 }
 
-// pickedTotal returns the cost of a profile, or of the part of it that --where keeps.
-func (s *side) pickedTotal(spec *source.Spec) ([]*counts.Sample, error) {
-	if spec.Where == nil {
-		return []*counts.Sample{s.total}, nil
-	}
-	if s.samples == nil {
-		return s.absentRuns(), nil
-	}
-	sum := s.inputs.NewSum(nil)
-	for _, sample := range s.samples {
-		if err := sum.Add(sample); err != nil {
-			return nil, err
+// pickTotal finds the cost of a profile, or of the part of it that --where keeps.
+func (s *side) pickTotal(spec *source.Spec, parts iter.Seq[*counts.Sample]) error {
+	// The inclusive costs of some functions overlap, so they have no total.
+	picksOverlaps := spec.Where != nil && spec.Inclusive
+	switch {
+	case s.total == nil || spec.Total || picksOverlaps:
+	case spec.Where == nil:
+		s.picked = []run{runOf(s.total)}
+	case s.runs == nil:
+		s.picked = s.absentRuns()
+	default:
+		sum := s.inputs.NewSum(nil)
+		for part := range parts {
+			if err := sum.Add(part); err != nil {
+				return err
+			}
+		}
+		for total := range sum.Samples() {
+			s.picked = append(s.picked, runOf(total))
 		}
 	}
-	return slices.Collect(sum.Samples()), nil
+	return nil
 }
 
 // absentRuns returns the runs of something that the side lacks. A function that a profile
 // lacks cost nothing in it, or at least nothing if the profile is cut off.
-func (s *side) absentRuns() []*counts.Sample {
+func (s *side) absentRuns() []run {
 	if s.total == nil {
 		return nil
 	}
 	zeros := catalog.Reading{Counts: make([]float64, len(s.total.Events)), Notes: s.total.Notes, Gaps: s.total.Gaps}
 	zeros.IsTotal = true // of no samples, so it has no max_of or count_of
-	return []*counts.Sample{{Events: s.total.Events, Reading: zeros}}
+	return []run{runOf(&counts.Sample{Events: s.total.Events, Reading: zeros})}
 }

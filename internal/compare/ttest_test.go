@@ -115,7 +115,7 @@ func (f filePair) changes(t *testing.T, before, after string, metrics ...string)
 	spec.Select.Metrics = metrics
 	spec.Source.Catalog.Name = "testdata/repeats.toml"
 	spec.Source.Remark = func(string) {}
-	return testenv.Must(compare.Run(spec))(t).Comparison.Pairs[0].Changes
+	return testenv.Must(compare.Run(spec))(t).Comparison.Pairs.At(0).Changes
 }
 
 // alarms returns, in percent, how often a change in the cycles and one in the CPU time is significant.

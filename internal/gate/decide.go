@@ -13,28 +13,29 @@ const maxPieces = 200
 // A decider evaluates a condition over all the values that its operands allow.
 type decider struct {
 	*Gate
+	wanted    interval // alwaysTrue or alwaysFalse
 	results   []catalog.Result
 	unchanged []bool // for each name, or nil; see [Gate.PassesIfUnchanged]
 	pieces    int    // that have been tried
 }
 
-// isAlwaysFalse reports whether no values that the results allow make the condition true.
-func (g *Gate) isAlwaysFalse(results []catalog.Result, unchanged []bool) bool {
+// isAlways reports whether the condition has the wanted outcome for all the values that the results allow.
+func (g *Gate) isAlways(wanted interval, results []catalog.Result, unchanged []bool) bool {
 	allowed := make([]interval, len(results))
 	for i := range results {
 		allowed[i] = allowedBy(&results[i], g.operands[i].mayBeNegative)
 	}
-	d := &decider{Gate: g, results: results, unchanged: unchanged}
-	return d.isFalseIn(allowed, 0)
+	d := &decider{Gate: g, wanted: wanted, results: results, unchanged: unchanged}
+	return d.isWantedIn(allowed, 0)
 }
 
-// isFalseIn splits the intervals while that may help. Interval arithmetic takes each use
+// isWantedIn splits the intervals while that may help. Interval arithmetic takes each use
 // of a name for another number, so at first "x > 20 and x < 15" looks as if it could be true.
-func (d *decider) isFalseIn(allowed []interval, depth int) bool {
+func (d *decider) isWantedIn(allowed []interval, depth int) bool {
 	d.pieces++
 	outcome := d.evaluate(d.root, allowed)
 	if outcome != either || d.pieces >= maxPieces {
-		return outcome == alwaysFalse
+		return outcome == d.wanted
 	}
 	var wide []int
 	for i, each := range allowed {
@@ -49,7 +50,7 @@ func (d *decider) isFalseIn(allowed []interval, depth int) bool {
 	lower := slices.Clone(allowed)
 	upper := slices.Clone(allowed)
 	lower[split], upper[split] = allowed[split].halves()
-	return d.isFalseIn(lower, depth+1) && d.isFalseIn(upper, depth+1)
+	return d.isWantedIn(lower, depth+1) && d.isWantedIn(upper, depth+1)
 }
 
 func (d *decider) evaluate(n *syntax.Node, allowed []interval) interval {

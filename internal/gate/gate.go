@@ -69,6 +69,9 @@ func (g *Gate) Twin(name, other int) {
 // Names returns the names that the condition uses, in the order in which Judge takes their results.
 func (g *Gate) Names() []string { return g.names }
 
+// Condition returns the text of the condition.
+func (g *Gate) Condition() string { return g.text }
+
 // A Verdict is why a gate fails, in words that follow its condition, or else Passes.
 type Verdict string
 
@@ -80,6 +83,7 @@ const (
 	WithinBound    Verdict = "cannot be decided from a bound"
 	DifferentTerms Verdict = "cannot be decided from values that rest on different terms"
 	UnequalRepeats Verdict = "cannot be decided from sums of unequal numbers of repeats"
+	DifferentSetup Verdict = "cannot be decided between different set-ups"
 )
 
 // Judge decides the condition for one result of each of its names.
@@ -90,12 +94,13 @@ func (g *Gate) Judge(operands []catalog.Result) Verdict {
 		values = append(values, operands[i].Value)
 	}
 	truth := g.program.Eval(values)
+	isOpen := slices.ContainsFunc(operands, hasOpenRange)
 	switch {
-	case truth == 1:
-		return IsTrue
 	case math.IsNaN(truth):
 		return NoValue
-	case slices.ContainsFunc(operands, hasOpenRange) && !g.isAlwaysFalse(operands, nil):
+	case truth == 1 && (!isOpen || g.isAlways(alwaysTrue, operands, nil)):
+		return IsTrue
+	case truth == 1 || isOpen && !g.isAlways(alwaysFalse, operands, nil):
 		return WithinBound
 	}
 	return Passes
@@ -104,7 +109,7 @@ func (g *Gate) Judge(operands []catalog.Result) Verdict {
 // PassesIfUnchanged is [Gate.Judge] with each marked name taken to equal its twin, wherever the two are
 // compared. A comparison with a fixed limit still has the name's own value.
 func (g *Gate) PassesIfUnchanged(operands []catalog.Result, unchanged []bool) bool {
-	return g.isAlwaysFalse(operands, unchanged)
+	return g.isAlways(alwaysFalse, operands, unchanged)
 }
 
 func hasOpenRange(result catalog.Result) bool { return result.Bound != "" || result.Incomplete }
@@ -114,15 +119,15 @@ func (g *Gate) Describe(verdict Verdict, labels []label.Label, operands []catalo
 	return "--fail-if " + g.Reason(verdict, labels, operands)
 }
 
-// Reason gives the condition, the verdict, the sample and the numbers.
+// Reason gives the condition, the verdict, the sample and the numbers. operands is nil to leave those out.
 func (g *Gate) Reason(verdict Verdict, labels []label.Label, operands []catalog.Result) string {
 	text := fmt.Sprintf("'%s' %s", g.text, verdict)
 	if len(labels) > 0 {
 		text += " for " + label.Describe(labels)
 	}
 	var numbers []string
-	for i, name := range g.names {
-		numbers = append(numbers, describeResult(name, &operands[i]))
+	for i := range operands {
+		numbers = append(numbers, describeResult(g.names[i], &operands[i]))
 	}
 	if numbers == nil {
 		return text

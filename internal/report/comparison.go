@@ -14,59 +14,65 @@ import (
 func remarkCaveats(opts Options, caveats []*analysis.Caveat) {
 	var chosen []*analysis.Caveat
 	for _, caveat := range caveats {
-		if opts.Format == CSV || caveat.Code == note.DifferentFormula {
+		areUnlike := caveat.Code == note.DifferentFormula || caveat.Code == note.DifferentSetup
+		if opts.Format == CSV || areUnlike {
 			chosen = append(chosen, caveat)
 		}
 	}
 	analysis.NewCaveatLog(opts.remark).Say(chosen)
 }
 
-// encodeComparison writes CSV or JSON.
+// encodeComparison writes CSV or JSON, a pair at a time.
 func encodeComparison(out io.Writer, opts Options, c *analysis.Comparison) error {
+	const flushSize = 64 << 10
 	var data []byte
-	coverage := 1.0
+	appendPair := encode.NewJSON(c.Header).AppendPair
 	if opts.Format == CSV {
-		data = encode.NewCSV(c.Header, opts.isTerminal()).AppendComparison(nil, c.Pairs)
-		coverage = lowestCoverage(c.Pairs)
-	} else {
-		data = encode.NewJSON(c.Header).AppendComparison(nil, c.Pairs)
+		encoder := encode.NewCSV(c.Header, opts.isTerminal())
+		data = encoder.AppendComparisonHeader(data)
+		appendPair = encoder.AppendPair
+	}
+	unshown := unshownInCSV{coverage: 1, oldBounds: gapBounds{}, newBounds: gapBounds{}}
+	for pair := range c.Pairs.All() {
+		data = appendPair(data, pair)
+		if opts.Format == CSV {
+			unshown.find(pair)
+		}
+		if len(data) < flushSize {
+			continue
+		}
+		if _, err := out.Write(data); err != nil {
+			return err
+		}
+		data = data[:0]
 	}
 	if _, err := out.Write(data); err != nil {
 		return err
 	}
-	if opts.Format == CSV {
-		remarkGapBounds(opts, c)
-	}
-	remarkFooter(opts, c.Header, c.Footer, coverage)
+	unshown.oldBounds.say(opts, c.Header.Metrics, "old: ")
+	unshown.newBounds.say(opts, c.Header.Metrics, "new: ")
+	remarkFooter(opts, c.Header, c.Footer, unshown.coverage)
 	return nil
 }
 
-func remarkGapBounds(opts Options, c *analysis.Comparison) {
-	before, after := gapBounds{}, gapBounds{}
-	for _, pair := range c.Pairs {
-		for i := range pair.Changes {
-			before.find(i, &pair.Changes[i].Old.Result)
-			after.find(i, &pair.Changes[i].New.Result)
-		}
-	}
-	before.say(opts, c.Header.Metrics, "old: ")
-	after.say(opts, c.Header.Metrics, "new: ")
+// unshownInCSV collects the qualities of values that CSV has no place for.
+type unshownInCSV struct {
+	coverage             float64 // the lowest of any side that has a value
+	oldBounds, newBounds gapBounds
 }
 
-// lowestCoverage looks at each side that has a value.
-func lowestCoverage(pairs []*analysis.Pair) float64 {
-	lowest := 1.0
-	for _, pair := range pairs {
-		for _, change := range pair.Changes {
-			if change.Old.Status == catalog.OK {
-				lowest = min(lowest, change.Old.Coverage)
-			}
-			if change.New.Status == catalog.OK {
-				lowest = min(lowest, change.New.Coverage)
-			}
+func (u *unshownInCSV) find(pair *analysis.Pair) {
+	for i := range pair.Changes {
+		change := &pair.Changes[i]
+		u.oldBounds.find(i, &change.Old.Result)
+		u.newBounds.find(i, &change.New.Result)
+		if change.Old.Status == catalog.OK {
+			u.coverage = min(u.coverage, change.Old.Coverage)
+		}
+		if change.New.Status == catalog.OK {
+			u.coverage = min(u.coverage, change.New.Coverage)
 		}
 	}
-	return lowest
 }
 
 func withPrintableRemarks(c *analysis.Comparison) *analysis.Comparison {

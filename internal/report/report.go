@@ -85,7 +85,7 @@ func WriteComparison(out io.Writer, opts Options, c *analysis.Comparison) error 
 	case HTML:
 		return page.WriteComparison(out, withPrintableRemarks(c), opts.Width)
 	case Markdown:
-		return text.WriteMarkdownComparison(out, withPrintableRemarks(c), opts.Width)
+		return text.WriteMarkdownComparison(out, withPrintableRemarks(c))
 	default:
 		return text.WriteComparison(out, withPrintableRemarks(c), opts.terminal())
 	}

@@ -120,6 +120,7 @@ func pairOf(labels []label.Label, results []catalog.Result) *analysis.Pair {
 	for _, result := range results {
 		side := analysis.Side{Result: result, Runs: 1, Spread: math.NaN()}
 		change := analysis.Change{Old: side, New: side, P: math.NaN(), Verdict: analysis.Same}
+		pair.Leading = append(pair.Leading, len(pair.Changes))
 		pair.Changes = append(pair.Changes, change)
 	}
 	return pair
@@ -141,7 +142,7 @@ func TestNoFormatLosesACaveatOfAComparison(t *testing.T) {
 	pair.Changes[2].Notes = []catalog.Note{{Code: note.DifferentFormula, Message: "the formulas differ"}}
 	comparison := &analysis.Comparison{
 		Header:  header,
-		Pairs:   []*analysis.Pair{pair},
+		Pairs:   analysis.PairsOf(pair),
 		Footer:  analysis.Footer{LeftOut: 7, Remarks: []string{lackingRemark}},
 		Caveats: caveatsOf(header, pair),
 	}
@@ -164,7 +165,7 @@ func TestNoFormatLosesACaveatOfAComparison(t *testing.T) {
 func TestOnlyPeopleSeeTheTotalOfAComparison(t *testing.T) {
 	comparison := &analysis.Comparison{
 		Header: &analysis.Header{Labels: []string{label.Function}, Metrics: []catalog.Metric{{Name: "m"}}},
-		Pairs:  []*analysis.Pair{pairOf([]label.Label{{Name: label.Function, Value: "f"}}, []catalog.Result{exact(1)})},
+		Pairs:  analysis.PairsOf(pairOf([]label.Label{{Name: label.Function, Value: "f"}}, []catalog.Result{exact(1)})),
 		Total:  pairOf(nil, []catalog.Result{exact(2)}),
 	}
 	for _, name := range Formats() {

@@ -69,34 +69,6 @@ func (e *CSV) AppendValues(dst []byte, labels []label.Label, values []float64) [
 	return endLine(dst)
 }
 
-// AppendComparison appends a header and a line for each pair, with four columns for each metric.
-func (e *CSV) AppendComparison(dst []byte, pairs []*analysis.Pair) []byte {
-	for _, name := range e.header.Labels {
-		dst = e.appendText(dst, name)
-	}
-	dst = e.appendText(dst, "presence")
-	for _, metric := range e.header.Metrics {
-		dst = e.appendText(dst, metric.Name+"_old")
-		dst = e.appendText(dst, metric.Name+"_new")
-		dst = e.appendText(dst, metric.Name+"_change_pct")
-		dst = e.appendText(dst, metric.Name+"_verdict")
-	}
-	dst = endLine(dst)
-
-	for _, pair := range pairs {
-		dst = e.appendLabels(dst, pair.Labels)
-		dst = e.appendText(dst, string(pair.Presence))
-		for _, change := range pair.Changes {
-			dst = appendCSVNumber(dst, change.Old.Value)
-			dst = appendCSVNumber(dst, change.New.Value)
-			dst = appendCSVNumber(dst, change.Percent)
-			dst = e.appendText(dst, string(change.Verdict))
-		}
-		dst = endLine(dst)
-	}
-	return dst
-}
-
 func (e *CSV) appendLabels(dst []byte, labels []label.Label) []byte {
 	for i, name := range e.header.Labels {
 		if i < len(labels) && labels[i].Name == name { // the usual case, which needs no search

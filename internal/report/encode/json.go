@@ -2,7 +2,6 @@ package encode
 
 import (
 	"slices"
-	"strconv"
 
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/analysis"
@@ -26,10 +25,7 @@ type jsonMetric struct {
 
 // NewJSON returns an encoder.
 func NewJSON(header *analysis.Header) *JSON {
-	e := &JSON{}
-	e.start = appendStringField(nil, `{"catalog":{"name":`, header.Catalog)
-	e.start = appendStringField(e.start, `,"version":`, header.Version)
-	e.start = append(e.start, `},"labels":{`...)
+	e := &JSON{start: appendLineStart(nil, header.Catalog, header.Version)}
 	for _, metric := range header.Metrics {
 		start := appendJSONString(nil, metric.Name)
 		start = append(start, ":{"...)
@@ -39,9 +35,17 @@ func NewJSON(header *analysis.Header) *JSON {
 	return e
 }
 
+// appendLineStart appends what comes before the first label.
+func appendLineStart(dst []byte, catalogName, version string) []byte {
+	dst = appendStringField(dst, `{"catalog":{"name":`, catalogName)
+	dst = appendStringField(dst, `,"version":`, version)
+	return append(dst, `},"labels":{`...)
+}
+
 // AppendRow appends one line. It leaves out the results that are unbound.
 func (e *JSON) AppendRow(dst []byte, row *analysis.Row) []byte {
-	dst = e.appendLabels(dst, row.Labels)
+	dst = append(dst, e.start...)
+	dst = appendLabelList(dst, row.Labels)
 	dst = append(dst, `,"metrics":{`...)
 	for i := range row.Results {
 		if !row.Unbound[i] {
@@ -53,24 +57,7 @@ func (e *JSON) AppendRow(dst []byte, row *analysis.Row) []byte {
 	return append(dst, '}', '\n')
 }
 
-// AppendComparison appends a line for each pair.
-func (e *JSON) AppendComparison(dst []byte, pairs []*analysis.Pair) []byte {
-	for _, pair := range pairs {
-		dst = e.appendLabels(dst, pair.Labels)
-		dst = appendStringField(dst, `,"presence":`, string(pair.Presence))
-		dst = append(dst, `,"metrics":{`...)
-		for i := range pair.Changes {
-			dst = e.metrics[i].appendChange(dst, &pair.Changes[i])
-		}
-		dst = closeList(dst, '}')
-		dst = appendSideViolations(dst, pair.Violations)
-		dst = append(dst, '}', '\n')
-	}
-	return dst
-}
-
-func (e *JSON) appendLabels(dst []byte, labels []label.Label) []byte {
-	dst = append(dst, e.start...)
+func appendLabelList(dst []byte, labels []label.Label) []byte {
 	for _, l := range labels {
 		dst = appendJSONString(dst, l.Name)
 		dst = append(dst, ':')
@@ -109,40 +96,6 @@ func (m *jsonMetric) appendResult(dst []byte, result *catalog.Result) []byte {
 	return append(dst, '}', ',')
 }
 
-func (m *jsonMetric) appendChange(dst []byte, change *analysis.Change) []byte {
-	dst = append(dst, m.start...)
-	dst = appendNumberField(dst, `"old":`, change.Old.Value)
-	dst = appendNumberField(dst, `,"new":`, change.New.Value)
-	dst = appendNumberField(dst, `,"change_pct":`, change.Percent)
-	dst = append(dst, m.unit...)
-	dst = appendOptionalField(dst, `,"status":`, string(change.Status()))
-	dst = appendOptionalField(dst, `,"old_bound":`, string(change.Old.Bound))
-	dst = appendOptionalField(dst, `,"new_bound":`, string(change.New.Bound))
-	dst = appendOptionalField(dst, `,"verdict":`, string(change.Verdict))
-	coverage := min(change.Old.Coverage, change.New.Coverage)
-	if coverage < 1 {
-		dst = appendNumberField(dst, `,"coverage":`, coverage)
-	}
-	if change.Old.StdErr > 0 || change.New.StdErr > 0 {
-		dst = appendNumberField(dst, `,"old_stderr":`, change.Old.StdErr)
-		dst = appendNumberField(dst, `,"new_stderr":`, change.New.StdErr)
-	}
-	if change.Tested() {
-		dst = appendNumberField(dst, `,"old_runs":`, float64(change.Old.Runs))
-		dst = appendNumberField(dst, `,"new_runs":`, float64(change.New.Runs))
-		dst = appendNumberField(dst, `,"old_spread_pct":`, change.Old.Spread)
-		dst = appendNumberField(dst, `,"new_spread_pct":`, change.New.Spread)
-		dst = appendNumberField(dst, `,"p":`, change.P)
-		dst = append(dst, `,"significant":`...)
-		dst = strconv.AppendBool(dst, change.Significant)
-	}
-	notes := change.AllNotes()
-	if len(notes) > 0 {
-		dst = m.appendNotes(dst, notes)
-	}
-	return append(dst, '}', ',')
-}
-
 // appendNotes encodes the notes only if they differ from the metric's last ones.
 func (m *jsonMetric) appendNotes(dst []byte, notes []catalog.Note) []byte {
 	if !slices.Equal(notes, m.notes) {
@@ -169,19 +122,6 @@ func appendViolations(dst []byte, violations []catalog.Violation) []byte {
 	dst = append(dst, `,"violations":[`...)
 	for _, violation := range violations {
 		dst = openViolation(dst, violation)
-		dst = append(dst, '}', ',')
-	}
-	return closeList(dst, ']')
-}
-
-func appendSideViolations(dst []byte, violations []analysis.SideViolation) []byte {
-	if len(violations) == 0 {
-		return dst
-	}
-	dst = append(dst, `,"violations":[`...)
-	for _, violation := range violations {
-		dst = openViolation(dst, violation.Violation)
-		dst = appendStringField(dst, `,"side":`, violation.Side)
 		dst = append(dst, '}', ',')
 	}
 	return closeList(dst, ']')

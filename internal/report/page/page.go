@@ -89,10 +89,10 @@ func (w *Writer) Close(footer analysis.Footer) error {
 	return p.write(w.out)
 }
 
-// WriteComparison writes the page of a comparison. width is that of the terminal, or 0.
-func WriteComparison(out io.Writer, c *analysis.Comparison, width int) error {
+// WriteComparison writes the page of a comparison.
+func WriteComparison(out io.Writer, c *analysis.Comparison, _ int) error {
 	p := &page{
-		Sheet:   sheet.Comparison(c, width),
+		Sheet:   sheet.Comparison(c, maxRows),
 		Header:  c.Header,
 		Heading: "Comparison",
 		Trees:   comparedTrees(c),

@@ -57,7 +57,10 @@ func treePictures(header *analysis.Header, results []catalog.Result, caption str
 
 // comparedTrees returns the pictures of the old and the new side, if the page shows only one pair.
 func comparedTrees(c *analysis.Comparison) []*treePicture {
-	pairs := slices.Clone(c.Pairs)
+	if c.Pairs.Len() > 1 {
+		return nil
+	}
+	pairs := slices.Collect(c.Pairs.All())
 	if c.Total != nil {
 		pairs = append(pairs, c.Total)
 	}

@@ -1,168 +1,189 @@
 package sheet
 
 import (
-	"fmt"
-	"math"
 	"slices"
-	"strings"
 
-	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/analysis"
 	"example.com/metricc.git/internal/label"
 	"example.com/metricc.git/internal/phrase"
 )
 
-// Comparison lays out a comparison for a terminal of that width, or 0. One pair
-// has a row for each metric, largest change first. Several have a row for each
-// pair and metric, and only the first headline metric unless the user chose them.
-func Comparison(c *analysis.Comparison, width int) *Sheet {
-	l := Layout{Header: c.Header, Width: width}
-	s := &Sheet{}
-	pair := l.onlyPair(c)
-	if pair != nil {
-		s.Title = label.Describe(pair.Labels)
-		s.Tables = []*Table{l.metricChanges(s, pair)}
-		s.addRemarks(c.Footer, 0)
-		return s
+// Comparison lays out a whole comparison, in at most maxRows rows besides the totals. The folded rows
+// get the room that the others leave. A remark says what did not fit.
+func Comparison(c *analysis.Comparison, maxRows int) *Sheet {
+	t := NewChangeTable(c)
+	table := t.Part(maxRows)
+	t.Sheet.Tables = []*Table{table}
+	if c.Folded > 0 && t.IsDone() {
+		t.unfold()
+		t.Sheet.Folded = t.Part(maxRows - len(table.Rows))
+		t.Sheet.Folded.Title = grouped(c.Folded) + " unchanged"
 	}
+	table.Total = t.End().Total
+	return t.Sheet
+}
 
-	shown := l.Headline()
-	if !c.Header.Selected {
-		shown = shown[:1]
+// A ChangeTable lays out the rows of a comparison in parts, so that a long one need not be held in memory.
+// One pair has a row for each metric. Several have a row for each pair and each of its leading metrics.
+type ChangeTable struct {
+	Sheet *Sheet // has the verdict, and gets the footnotes and remarks
+
+	comparison *analysis.Comparison
+	layout     Layout
+	columns    []Column
+	only       *analysis.Pair // the pair that is the whole comparison, or nil
+	metrics    []int          // of that pair, in order
+	next, end  int            // among the pairs, or among those metrics
+	isShown    map[int]bool   // by metric
+}
+
+// NewChangeTable begins the table of a comparison. It ends before the folded pairs.
+func NewChangeTable(c *analysis.Comparison) *ChangeTable {
+	t := &ChangeTable{
+		Sheet:      &Sheet{Verdict: verdictOf(c)},
+		comparison: c,
+		layout:     Layout{Header: c.Header},
+		end:        c.Pairs.Len() - c.Folded,
+		isShown:    map[int]bool{},
 	}
-	columns := slices.Concat([]Column{{Title: "Metric"}}, changeColumns())
-	table := &Table{Columns: withLabels(c.Header, l.labelColumns(), columns)}
-	for _, pair := range c.Pairs {
-		table.Rows = append(table.Rows, l.pairRows(s, pair, shown)...)
+	t.columns = slices.Concat([]Column{{Title: "Metric"}}, changeColumns())
+	t.only = t.onlyPair()
+	if t.only == nil {
+		t.columns = withLabels(c.Header, t.layout.labelColumns(), t.columns)
+		return t
 	}
-	if c.Total != nil {
-		table.Total = l.pairRows(s, l.asTotal(c.Total), shown)
-	}
-	s.Tables = []*Table{table}
-	s.addRemarks(c.Footer, len(c.Header.Metrics)-len(shown))
-	return s
+	t.Sheet.Title = label.Describe(t.only.Labels)
+	t.columns = append(t.columns, Column{Title: "Unit"}, Column{Title: "Name"})
+	t.metrics = t.only.ByChange()
+	t.end = len(t.metrics)
+	return t
 }
 
 // onlyPair returns the pair that is the whole comparison, or nil if there is none.
 // That is the total of two profiles if none of their parts is shown.
-func (l Layout) onlyPair(c *analysis.Comparison) *analysis.Pair {
+func (t *ChangeTable) onlyPair() *analysis.Pair {
+	c := t.comparison
 	var pair *analysis.Pair
 	switch {
-	case c.Total == nil && len(c.Pairs) == 1:
-		pair = c.Pairs[0]
-	case c.Total != nil && len(c.Pairs) == 0:
-		pair = l.asTotal(c.Total)
+	case c.Total == nil && c.Pairs.Len() == 1:
+		pair = c.Pairs.At(0)
+	case c.Total != nil && c.Pairs.Len() == 0:
+		pair = t.asTotal(c.Total)
 	default:
 		return nil
 	}
-	if pair.Presence != analysis.Both || c.Footer.LeftOut > 0 {
+	if pair.Presence != analysis.Both || pair.Movers != nil || c.Footer.LeftOut > 0 {
 		return nil
 	}
 	return pair
 }
 
 // asTotal returns a copy of the pair that is labelled as the total.
-func (l Layout) asTotal(pair *analysis.Pair) *analysis.Pair {
+func (t *ChangeTable) asTotal(pair *analysis.Pair) *analysis.Pair {
 	total := *pair
-	total.Labels = l.totalLabels()
+	total.Labels = t.layout.totalLabels()
 	return &total
 }
 
-// metricChanges returns a table of all the metrics of one pair.
-func (l Layout) metricChanges(s *Sheet, pair *analysis.Pair) *Table {
-	columns := []Column{{Title: "Metric"}}
-	columns = append(columns, changeColumns()...)
-	columns = append(columns, Column{Title: "Unit"}, Column{Title: "Name"})
-	table := &Table{Columns: columns}
-	for _, i := range pair.ByChange() {
-		metric := &l.Header.Metrics[i]
-		row := []Cell{{Text: Title(metric)}}
-		row = append(row, s.changeCells(metric, &pair.Changes[i], pair.Presence)...)
-		row = append(row, Cell{Text: Unit(metric), Style: Dim})
-		row = append(row, Cell{Text: phrase.Printable(metric.Name), Style: Dim})
-		table.Rows = append(table.Rows, row)
+// IsDone reports whether Part has given every row.
+func (t *ChangeTable) IsDone() bool { return t.next == t.end }
+
+// unfold lets Part go on to the folded pairs.
+func (t *ChangeTable) unfold() { t.end = t.comparison.Pairs.Len() }
+
+// Part lays out the next rows, at most maxRows of them. The rows of one pair stay together.
+func (t *ChangeTable) Part(maxRows int) *Table {
+	part := &Table{Columns: t.columns}
+	for ; t.next < t.end && len(part.Rows) < maxRows; t.next++ {
+		if t.only != nil {
+			part.Rows = append(part.Rows, t.metricRow(t.metrics[t.next]))
+			continue
+		}
+		pair := t.comparison.Pairs.At(t.next)
+		if len(part.Rows)+len(pair.Leading)+len(pair.Movers) > maxRows {
+			break
+		}
+		part.Rows = append(part.Rows, t.pairRows(pair)...)
 	}
-	return table
+	return part
 }
 
-// pairRows returns a row with the pair's labels for each metric that is shown.
-func (l Layout) pairRows(s *Sheet, pair *analysis.Pair, shown []int) [][]Cell {
+// End returns the last part, which has only the totals, and adds the remarks to the sheet.
+func (t *ChangeTable) End() *Table {
+	c := t.comparison
+	part := &Table{Columns: t.columns}
+	if t.only != nil {
+		t.remarkNoRoom(t.end-t.next, "more metric")
+		t.Sheet.addRemarks(c.Footer, 0)
+		return part
+	}
+	if c.Total != nil {
+		part.Total = t.pairRows(t.asTotal(c.Total))
+	}
+	firstFolded := c.Pairs.Len() - c.Folded
+	switch {
+	case t.next == firstFolded && t.end == firstFolded && c.Folded > 0:
+		unchanged := phrase.Count(c.Folded, "unchanged row")
+		t.Sheet.Remarks = append(t.Sheet.Remarks, unchanged+" not shown; --top 0 shows all.")
+	case t.next >= firstFolded:
+		t.remarkNoRoom(c.Pairs.Len()-t.next, "unchanged row")
+	default:
+		t.remarkNoRoom(c.Pairs.Len()-t.next, "more row")
+	}
+	hiddenMetrics := len(c.Header.Metrics) - len(t.isShown)
+	if len(t.isShown) == 0 { // without a table, no metric is more hidden than another
+		hiddenMetrics = 0
+	}
+	t.Sheet.addRemarks(c.Footer, hiddenMetrics)
+	return part
+}
+
+func (t *ChangeTable) remarkNoRoom(count int, noun string) {
+	if count > 0 {
+		remark := phrase.Count(count, noun) + " left out for lack of room; --format csv has all."
+		t.Sheet.Remarks = append(t.Sheet.Remarks, remark)
+	}
+}
+
+// metricRow returns the row of one metric of the only pair.
+func (t *ChangeTable) metricRow(index int) []Cell {
+	metric := &t.layout.Header.Metrics[index]
+	row := []Cell{{Text: Title(metric)}}
+	row = append(row, t.Sheet.changeCells(metric, &t.only.Changes[index], t.only.Presence)...)
+	row = append(row, Cell{Text: unitAfterCells(metric), Style: Dim})
+	return append(row, Cell{Text: phrase.Printable(metric.Name), Style: Dim})
+}
+
+// pairRows returns a row with the pair's labels for each leading metric. Its movers follow the first of them.
+func (t *ChangeTable) pairRows(pair *analysis.Pair) [][]Cell {
 	var rows [][]Cell
-	for _, i := range shown {
-		metric := &l.Header.Metrics[i]
-		cells := []Cell{{Text: phrase.Printable(metric.Name)}}
-		cells = append(cells, s.changeCells(metric, &pair.Changes[i], pair.Presence)...)
-		rows = append(rows, withLabels(l.Header, l.labelCells(pair.Labels), cells))
+	for place, index := range pair.Leading {
+		cells := t.changeRow(index, &pair.Changes[index], pair.Presence)
+		if pair.Standing == analysis.IsFailed {
+			cells[len(cells)-1] = Cell{Text: string(analysis.IsFailed), Style: Bad}
+		}
+		rows = append(rows, withLabels(t.layout.Header, t.layout.labelCells(pair.Labels), cells))
+		if place == 0 {
+			rows = append(rows, t.moverRows(pair.Movers)...)
+		}
 	}
 	return rows
 }
 
-// changeColumns returns the columns of changeCells.
-func changeColumns() []Column {
-	return []Column{
-		{Title: "Old", Numeric: true},
-		{Title: "New", Numeric: true},
-		{Title: "Change", Numeric: true},
-		{}, // the verdict
+// moverRows names each function in the first column, which is that of the file.
+func (t *ChangeTable) moverRows(movers []analysis.Mover) [][]Cell {
+	var rows [][]Cell
+	for _, mover := range movers {
+		labels := t.layout.labelCells(nil)
+		labels[0] = Cell{Text: phrase.Printable(mover.Function), Indent: 1}
+		rows = append(rows, slices.Concat(labels, t.changeRow(mover.Metric, &mover.Change, mover.Presence)))
 	}
+	return rows
 }
 
-func (s *Sheet) changeCells(metric *catalog.Metric, change *analysis.Change, presence analysis.Presence) []Cell {
-	before := s.sideCell(metric, &change.Old)
-	after := s.sideCell(metric, &change.New)
-	percent := s.percentCell(change)
-	verdict := verdictCell(change, presence)
-	if verdict.Style == Good || verdict.Style == Bad {
-		percent.Style = verdict.Style
-	}
-	return []Cell{before, after, percent, verdict}
-}
-
-func (s *Sheet) sideCell(metric *catalog.Metric, side *analysis.Side) Cell {
-	cell := s.valueCell(metric, &side.Result)
-	if cell.Style == Bad { // in a comparison that style means worse, not flagged
-		cell.Style = Plain
-	}
-	hasSpread := side.Runs > 1 && side.Status == catalog.OK && !math.IsNaN(side.Spread)
-	if hasSpread {
-		spread := fmt.Sprintf("%.2g", side.Spread)
-		if side.Spread >= 10 { // %g would give 100 and above an exponent
-			spread = fmt.Sprintf("%.0f", side.Spread)
-		}
-		cell.Marks = strings.TrimSpace("±" + spread + "% " + cell.Marks)
-	}
-	return cell
-}
-
-func (s *Sheet) percentCell(change *analysis.Change) Cell {
-	cell := Cell{Text: noValue, Value: change.Percent, Marks: marks(s.noteFootnotes(change.Notes))}
-	if !math.IsNaN(change.Percent) {
-		cell.Text = Number(&catalog.Metric{Unit: "%"}, change.Percent) + "%"
-	}
-	if change.Percent > 0 {
-		cell.Text = "+" + cell.Text
-	}
-	return cell
-}
-
-func verdictCell(change *analysis.Change, presence analysis.Presence) Cell {
-	cell := Cell{Text: string(change.Verdict), Style: Dim}
-	switch {
-	case presence != analysis.Both:
-		cell = Cell{Text: string(presence)}
-	case change.Verdict == analysis.Better:
-		cell.Style = Good
-	case change.Verdict == analysis.Worse:
-		cell.Style = Bad
-	case change.Verdict == analysis.Changed || change.Verdict == analysis.Same:
-		cell.Text = "" // the percentage says as much
-	}
-	if change.Tested() {
-		test := fmt.Sprintf("(p=%.3f)", change.P)
-		if change.Old.Runs > 1 || change.New.Runs > 1 {
-			test = fmt.Sprintf("(p=%.3f n=%d+%d)", change.P, change.Old.Runs, change.New.Runs)
-		}
-		cell.Text = strings.TrimSpace(cell.Text + " " + test)
-	}
-	return cell
+func (t *ChangeTable) changeRow(index int, change *analysis.Change, presence analysis.Presence) []Cell {
+	t.isShown[index] = true
+	metric := &t.layout.Header.Metrics[index]
+	cells := []Cell{{Text: phrase.Printable(metric.Name)}}
+	return append(cells, t.Sheet.changeCells(metric, change, presence)...)
 }

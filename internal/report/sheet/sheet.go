@@ -49,8 +49,10 @@ type Table struct {
 
 // A Sheet is a whole report. The zero value is an empty one.
 type Sheet struct {
+	Verdict *Verdict // opens a comparison; nil for other results
 	Title   string
 	Tables  []*Table // all with the same columns
+	Folded  *Table   // the unchanged rows of a comparison, under a title that counts them; or nil
 	IsList  bool     // the rows are metrics, and each sample has a column
 	Advice  []string // a sentence for each bottleneck
 	Notes   []string // the footnotes; the first has the number 1

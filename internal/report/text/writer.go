@@ -106,19 +106,3 @@ func (w *Writer) Close(footer analysis.Footer) error {
 	_, err := w.drawing.WriteTo(w.out)
 	return err
 }
-
-// WriteComparison writes a comparison as plain text.
-func WriteComparison(out io.Writer, c *analysis.Comparison, terminal Terminal) error {
-	return writeSheet(out, &plainDrawing{terminal: terminal}, sheet.Comparison(c, terminal.Width))
-}
-
-// WriteMarkdownComparison writes a comparison as Markdown, for a terminal of that width or 0.
-func WriteMarkdownComparison(out io.Writer, c *analysis.Comparison, width int) error {
-	return writeSheet(out, &markdownDrawing{}, sheet.Comparison(c, width))
-}
-
-func writeSheet(out io.Writer, d drawing, s *sheet.Sheet) error {
-	d.drawSheet(s)
-	_, err := d.WriteTo(out)
-	return err
-}

@@ -1,0 +1,158 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"example.com/metricc.git/catalog"
+	"example.com/metricc.git/internal/catalogs"
+	"example.com/metricc.git/internal/hotspot"
+	"example.com/metricc.git/internal/selection"
+	"example.com/metricc.git/internal/source"
+)
+
+// A filePair is an old and a new input, with the metrics and the gates that suit them.
+type filePair struct {
+	spec     Spec   // in a folder, without the names that its catalog does not know
+	name     string // within the folders, or ""
+	old, new *side
+	isFailed bool // a side is absent because it could not be read
+
+	selection    *selection.Selection
+	metrics      []catalog.Metric // the shown ones, and then those that only a gate, the order or a rate needs
+	askedMetrics int              // how many of them count towards maxValues
+	columns      []int            // of each shown metric in the header
+	sortIndex    int
+	ranking      ranking
+	times        map[int]int // for each rate per second, the time that it is divided by
+	gates        []*pairGate
+	likeness     likenessChecker
+
+	matches []match
+	total   *match // of two profiles whose parts are the matches, or nil
+}
+
+// reading returns how to read a side. like is the side that was read before it, or nil.
+func (f *filePair) reading(like *side) source.Spec {
+	spec := f.spec.Source
+	spec.Formulas = f.spec.Select.Formulas
+	spec.Params = f.spec.Select.Params
+	spec.Columns = f.spec.Order.Names()
+	for _, name := range catalogs.NamesUsed(&f.spec.Select.Options, f.spec.FailIf...) {
+		_, metric := cutPart(name)
+		spec.Columns = append(spec.Columns, metric)
+	}
+	if like != nil {
+		spec.Like = like.inputs
+	}
+	return spec
+}
+
+func (f *filePair) isProfile() bool { return f.old.inputs.IsProfile() }
+
+func (f *filePair) isEmpty() bool { return f.old.runs == nil && f.new.runs == nil }
+
+// checkAlike fails if the sides cannot be compared at all.
+func (f *filePair) checkAlike() error {
+	if f.old.inputs.IsProfile() != f.new.inputs.IsProfile() {
+		return fmt.Errorf("only one of %s and %s is a profile", f.spec.Old, f.spec.New)
+	}
+	oldCatalog := f.old.inputs.Catalog().Name()
+	newCatalog := f.new.inputs.Catalog().Name()
+	if oldCatalog != newCatalog {
+		return fmt.Errorf("%s is for the catalog %s, and %s for %s; choose one for both with -c",
+			f.spec.Old, oldCatalog, f.spec.New, newCatalog)
+	}
+	return nil
+}
+
+func (f *filePair) eventLists() [][]string {
+	return slices.Concat(f.old.eventLists(), f.new.eventLists())
+}
+
+// prepare settles what to compute.
+func (f *filePair) prepare() error {
+	if err := f.chooseMetrics(); err != nil {
+		return err
+	}
+	sortBy := f.sortMetric()
+	costs, err := f.showCosts()
+	if err != nil {
+		return err
+	}
+	if len(f.selection.Shown) > 0 {
+		sortBy = cmp.Or(sortBy, f.selection.Shown[0].Name)
+	}
+	if sortBy != "" {
+		f.sortIndex, err = f.selection.Need(sortBy)
+	}
+	if err != nil {
+		return fmt.Errorf("--sort: %w", err)
+	}
+	for _, condition := range f.spec.FailIf {
+		g, err := newPairGate(condition, f.selection)
+		if err != nil {
+			return err
+		}
+		f.gates = append(f.gates, g)
+	}
+	f.askedMetrics = len(f.selection.Computed()) - costs
+	if err := f.needTimes(); err != nil {
+		return err
+	}
+	return f.compile()
+}
+
+func (f *filePair) chooseMetrics() error {
+	request := f.spec.Select
+	var err error
+	request.Params, err = f.old.inputs.Params(f.spec.Select.Params)
+	if err != nil {
+		return err
+	}
+	if f.old.inputs.UsesSavedCatalog() && f.new.inputs.UsesSavedCatalog() {
+		request.Default = f.old.inputs.Saved().Options.Metrics
+		request.DefaultFormulas = f.old.inputs.Saved().Options.Formulas
+	}
+	f.selection, err = request.Select(f.old.inputs.Catalog(), f.eventLists())
+	if err != nil {
+		return f.spec.Source.Catalog.WithHint(err, &request.Options)
+	}
+	if f.isProfile() {
+		return hotspot.ShowOwnEvents(f.selection)
+	}
+	return nil
+}
+
+// sortMetric returns what the user named, or else the leading metric, which is "" if there is none.
+func (f *filePair) sortMetric() string { return cmp.Or(f.spec.Order.Sort, f.headlineMetric()) }
+
+// headlineMetric returns a profile's cost, or else the metric that the user or the catalog puts first, or "".
+func (f *filePair) headlineMetric() string {
+	leading := f.selection.Leading(func(*catalog.Metric) bool { return true })
+	if f.isProfile() {
+		return cmp.Or(hotspot.ShownCost(f.selection), leading)
+	}
+	return leading
+}
+
+// compile ends the choice of metrics.
+func (f *filePair) compile() error {
+	program, err := f.selection.Program(f.selection.Lists[0])
+	if err != nil {
+		return err
+	}
+	f.metrics = program.Metrics()[:len(f.selection.Computed())]
+	for i := range f.metrics {
+		if f.metrics[i].Better == "" && f.isPlainCost(program, &f.metrics[i]) {
+			f.metrics[i].Better = lowerIsBetter
+		}
+	}
+	f.ranking = f.rankMetrics()
+	f.likeness = newLikenessChecker(f.metrics)
+	newParams, err := f.new.inputs.Params(f.spec.Select.Params)
+	f.old.selection = f.selection
+	f.new.selection = f.selection.WithParams(newParams)
+	return err
+}

@@ -1,0 +1,177 @@
+package compare
+
+import (
+	"math"
+	"slices"
+
+	"example.com/metricc.git/catalog"
+	"example.com/metricc.git/counts"
+	"example.com/metricc.git/internal/analysis"
+	"example.com/metricc.git/internal/note"
+)
+
+// A ranking says which of the shown metrics give a pair its standing.
+type ranking struct {
+	deciding []int // those that the user chose, or else the most important one and those in a gate
+	further  []int // decide if all of those are unchanged
+}
+
+func (r ranking) all() []int { return slices.Concat(r.deciding, r.further) }
+
+// perOperation lists the costs of a benchmark, the most important first.
+var perOperation = []string{
+	"time_per_op", "cpu_time_per_op", "cycles_per_op", "instructions_per_op", "bytes_per_op", "allocs_per_op",
+}
+
+// profileCosts matter in a profile, besides the cost that ranks its functions.
+var profileCosts = []string{"Ir"}
+
+func (f *filePair) rankMetrics() ranking {
+	var r ranking
+	shown := len(f.selection.Shown)
+	if f.spec.Order.Sort != "" && f.sortIndex < shown {
+		r.deciding = []int{f.sortIndex}
+	}
+	important := f.importantMetrics()
+	if r.deciding == nil && important != nil {
+		r.deciding = important[:1:1]
+	}
+	for _, g := range f.gates {
+		for _, o := range g.operands {
+			if o.metric < shown && !slices.Contains(r.deciding, o.metric) {
+				r.deciding = append(r.deciding, o.metric)
+			}
+		}
+	}
+	for _, index := range important {
+		switch {
+		case slices.Contains(r.deciding, index):
+		case f.selection.Chosen:
+			r.deciding = append(r.deciding, index)
+		default:
+			r.further = append(r.further, index)
+		}
+	}
+	return r
+}
+
+// importantMetrics returns the shown metrics that matter, the most important first.
+func (f *filePair) importantMetrics() []int {
+	headline := []string{f.headlineMetric()}
+	var names []string
+	switch {
+	case f.selection.Chosen:
+		names = slices.Concat(headline, f.selection.Computed())
+	case f.isProfile():
+		names = slices.Concat(headline, profileCosts)
+	case f.isSuite():
+		names = perOperation
+	case f.old.isSeries(): // its length may only be how long someone watched
+		names = slices.Concat(headline, runTimes)
+	default:
+		names = slices.Concat(perOperation, runTimes, headline)
+	}
+	var indexes []int
+	for _, name := range names {
+		index := slices.IndexFunc(f.selection.Shown, func(m catalog.Metric) bool { return m.Name == name })
+		if index >= 0 && !slices.Contains(indexes, index) {
+			indexes = append(indexes, index)
+		}
+	}
+	if indexes == nil && len(f.selection.Shown) > 0 {
+		return []int{0}
+	}
+	return indexes
+}
+
+// rate gives a pair its standing and its leading metrics. labels are those within its file.
+func (f *filePair) rate(pair *analysis.Pair, labels []counts.Label) {
+	lead, standing := worstOf(pair, f.ranking.deciding)
+	if !hasMoved(standing) {
+		other, otherStanding := worstOf(pair, f.ranking.further)
+		isNews := hasMoved(otherStanding) || standing == analysis.IsUnknown && otherStanding == analysis.IsUnchanged
+		if isNews {
+			lead = other
+			standing = otherStanding
+		}
+	}
+	pair.Leading = []int{lead}
+	for _, index := range f.ranking.all() {
+		isWanted := f.selection.Chosen || !f.hasFunctionRows() && hasMoved(standingOf(&pair.Changes[index]))
+		if index != lead && isWanted {
+			pair.Leading = append(pair.Leading, index)
+		}
+	}
+	switch {
+	case f.isFailed || f.hasFailed(labels):
+		pair.Standing = analysis.IsFailed
+	case pair.Presence == analysis.Added:
+		pair.Standing = analysis.IsAdded
+	case pair.Presence == analysis.Removed:
+		pair.Standing = analysis.IsRemoved
+	default:
+		pair.Standing = standing
+	}
+}
+
+func hasMoved(standing analysis.Standing) bool {
+	return standing == analysis.IsWorse || standing == analysis.IsBetter || standing == analysis.IsChanged
+}
+
+// precedence says which standing of one metric speaks for the whole pair.
+var precedence = []analysis.Standing{
+	analysis.IsWorse, analysis.IsBetter, analysis.IsChanged, analysis.IsUnchanged, analysis.IsUnknown,
+}
+
+// worstOf returns the first of the metrics whose standing has precedence. Without metrics that is unknown.
+func worstOf(pair *analysis.Pair, metrics []int) (metric int, standing analysis.Standing) {
+	standing = analysis.IsUnknown
+	for place, index := range metrics {
+		own := standingOf(&pair.Changes[index])
+		if place == 0 || slices.Index(precedence, own) < slices.Index(precedence, standing) {
+			metric = index
+			standing = own
+		}
+	}
+	return metric, standing
+}
+
+func standingOf(change *analysis.Change) analysis.Standing {
+	switch change.Verdict {
+	case analysis.Worse:
+		return analysis.IsWorse
+	case analysis.Better:
+		return analysis.IsBetter
+	case analysis.Changed:
+		return analysis.IsChanged
+	case analysis.Same, analysis.Noise:
+		// An unchanged row is folded away, so it must not hide a doubt.
+		hasGap := change.Old.Incomplete || change.New.Incomplete
+		isUntestable := change.Verdict == analysis.Noise && note.Has(change.Notes, note.FewRuns)
+		if hasGap || isUntestable || areUnlike(change) {
+			return analysis.IsChanged
+		}
+		return analysis.IsUnchanged
+	}
+	return analysis.IsUnknown
+}
+
+// A logMean gathers the geometric mean of the ratios of one metric.
+type logMean struct {
+	sum   float64
+	pairs int
+}
+
+// add takes a change that has a positive ratio. As in benchstat, 0 against 0 is a ratio of 1.
+func (m *logMean) add(change *analysis.Change) {
+	ratio := change.New.Value / change.Old.Value
+	if change.New.Value == change.Old.Value {
+		ratio = 1
+	}
+	if ratio > 0 && !math.IsInf(ratio, 0) && !areUnlike(change) {
+		m.sum += math.Log(ratio)
+		m.pairs++
+	}
+}
+
+func (m *logMean) percent() float64 { return 100 * math.Expm1(m.sum/float64(m.pairs)) }
