@@ -60,8 +60,14 @@ func (v *Verdict) addGate(passed bool) {
 	}
 }
 
-// describeCounts always gives the five usual counts, so that the line reads the same each time.
+// describeCounts gives the five usual counts even if they are 0, so that
+// the line reads the same each time. A single pair needs only its own.
 func describeCounts(counts map[analysis.Standing]int) string {
+	for standing, count := range counts {
+		if len(counts) == 1 && count == 1 {
+			return "1 " + string(standing)
+		}
+	}
 	usual := []analysis.Standing{
 		analysis.IsWorse, analysis.IsBetter, analysis.IsUnchanged, analysis.IsAdded, analysis.IsRemoved,
 	}
