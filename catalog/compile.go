@@ -27,7 +27,12 @@ type Options struct {
 	Formulas []Formula
 	// Params set the catalog's params; 1 is true and 0 is false.
 	Params map[string]float64
+
+	elsewhereHandle
 }
+
+// elsewhereHandle lets the packages of this module name columns that only other samples have.
+type elsewhereHandle = bind.Elsewhere
 
 // A Formula is a metric that is not in the catalog. It can use the catalog's
 // names, the other formulas, and columns that the catalog does not know.

@@ -18,12 +18,13 @@ import (
 type selector struct {
 	catalog  *model.Catalog
 	columns  *bind.Columns
+	opts     *Options
 	formulas map[string]*model.Def // those of the options, by name
 }
 
 // selectDefs returns the definitions that opts select, in the order of the outputs.
 func selectDefs(cat *model.Catalog, columns *bind.Columns, opts *Options) ([]*model.Def, error) {
-	s := &selector{catalog: cat, columns: columns, formulas: map[string]*model.Def{}}
+	s := &selector{catalog: cat, columns: columns, opts: opts, formulas: map[string]*model.Def{}}
 	if len(opts.Metrics) == 0 && len(opts.Groups) == 0 && len(opts.Formulas) == 0 {
 		return s.defaults(), nil
 	}
@@ -90,7 +91,7 @@ func (s *selector) distinct(defs []*model.Def) []*model.Def {
 
 // lookup returns what a name means, or nil. It tries the options' formulas, the
 // catalog's names, the other spellings of its events, the input's columns,
-// and last the events that differ from it only in "-" and "_".
+// the events that differ from it only in "-" and "_", and last the columns of other samples.
 func (s *selector) lookup(name string) *model.Def {
 	if def, ok := s.formulas[name]; ok {
 		return def
@@ -111,7 +112,7 @@ func (s *selector) lookup(name string) *model.Def {
 	if len(matches) > 0 {
 		return matches[0]
 	}
-	return nil
+	return bind.AdoptAbsent(s.opts, name)
 }
 
 // earlierMeaning returns what a name meant before a built-in gained def: one

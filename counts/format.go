@@ -27,6 +27,11 @@ const (
 	PerfScript Format = "perf-script" // the text of perf script
 	Pprof      Format = "pprof"
 	Folded     Format = "folded" // folded stacks, as for a flame graph
+
+	GoBench   Format = "gobench" // go test -bench, as text or with -json
+	GBench    Format = "gbench"  // Google Benchmark's JSON or CSV
+	JMH       Format = "jmh"
+	Hyperfine Format = "hyperfine"
 )
 
 // Formats returns all the formats.

@@ -14,11 +14,16 @@ type origin struct {
 	roles  map[string]label.Role // as in record.Source
 	cutOff string                // the note on a profile that is cut off, or ""
 
+	averages map[string]string // as in record.Suite
+
 	joinsFunctions bool // each sample of the profile is the sum of several functions
 }
 
 func newOrigin(source *record.Source, by []string) *origin {
 	o := &origin{roles: source.Roles}
+	if source.Facts.Suite != nil {
+		o.averages = source.Facts.Suite.Averages
+	}
 	if source.Total == nil {
 		return o
 	}

@@ -49,11 +49,13 @@ type Options struct {
 	Delta bool
 
 	needsHandle
+	requestHandle
 }
 
 // A Reader reads samples from one input, plain or gzipped. It is not safe for concurrent use.
 type Reader struct {
 	profileHandle
+	factsHandle
 	name       string
 	format     Format
 	source     *record.Source
@@ -64,6 +66,7 @@ type Reader struct {
 	saved      *Saved  // or nil
 	differ     *differ // nil without Options.Delta
 	savedNotes []saved.Note
+	savedSetup []record.Setting
 	warnings   []string
 
 	// What is known at the start.
@@ -104,6 +107,7 @@ func NewReader(r io.Reader, opts *Options) (*Reader, error) {
 	}
 	reader.learnShapes()
 	reader.openProfile()
+	reader.gatherFacts()
 	return reader, nil
 }
 
@@ -149,13 +153,15 @@ func (r *Reader) open(source io.Reader, opts *Options) error {
 		Inclusive:  opts.Inclusive,
 		Decimal:    byte(opts.Decimal),
 		Cumulative: opts.Delta,
+		Request:    record.Request{Names: opts.Events, Compares: *record.Compares(opts)},
 
 		Callers:      opts.Callers,
 		Callees:      opts.Callees,
 		ProfileNeeds: *profile.NeedsOf(opts),
 	}
 	if opts.Catalog != nil {
-		ctx.Known = r.names.known
+		ctx.Known = r.names.showsLayout
+		ctx.MeaningOf = r.names.meaningOf
 		ctx.UnitOf = r.names.unitFinder()
 		ctx.IsNewCounter = r.names.isNewCounter
 	}
@@ -224,11 +230,12 @@ func (r *Reader) Events() [][]string { return slices.Clone(r.events) }
 func (r *Reader) Headers() []string { return slices.Clone(r.source.Headers) }
 
 // Unknown returns the events, and a CSV's other columns of numbers, that Options.Catalog does not know.
+// It leaves out the counters that benchmarks define for themselves.
 func (r *Reader) Unknown() []string {
 	unknown := slices.Clone(r.source.Numeric)
 	seen := map[string]bool{}
 	for _, event := range slices.Concat(r.events...) {
-		if !seen[event] && !r.names.known(event) && !r.addedEvent(event) {
+		if !seen[event] && !r.names.known(event) && !r.addedEvent(event) && !r.isOfSuite() {
 			unknown = append(unknown, event)
 			seen[event] = true
 		}

@@ -36,6 +36,7 @@ func (r *Reader) loadSaved(line []byte) error {
 		return err
 	}
 	r.names.catalog = cat
+	r.savedSetup = setupOf(header)
 	r.saved = &Saved{
 		Catalog: cat,
 		Options: header.Options(),

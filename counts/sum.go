@@ -50,6 +50,7 @@ type SumOptions struct {
 // A gauge of the Catalog is not summed, but takes the mean, the largest, the smallest or
 // the last of its values. For aggregates such as max_of, a total has further columns after
 // its events, which [catalog.Catalog.Compile] recognises. docs/results.md has the rules of both.
+// A benchmark's own counters, such as its rates, take their mean too.
 //
 // The summary rows of a table are left out (see [Sample.IsSummary]), as are PAPI's
 // nested regions unless By has region. A Sum is not safe for concurrent use.
@@ -78,7 +79,7 @@ type Sum struct {
 
 	gauges     []gauge
 	slots      map[int]int    // in gauges, by column
-	hasGauges  bool           // the catalog has some
+	hasGauges  bool           // the catalog or a benchmark has some
 	needsTimes bool           // one of them has the rule "last"
 	runs       map[string]int // the appearance of each run, if needsTimes
 	aggregator *aggregator    // nil unless a formula has an aggregate
@@ -207,14 +208,15 @@ func (s *Sum) follow(sample *Sample) {
 		return
 	}
 	if s.schema == nil || !slices.Equal(s.schema.events, sample.Events) {
-		s.schema = s.schemaOf(sample.Events)
+		s.schema = s.schemaOf(sample)
 	}
 	if isReaders {
 		s.schema.shared = sample.Events
 	}
 }
 
-func (s *Sum) schemaOf(events []string) *schema {
+func (s *Sum) schemaOf(sample *Sample) *schema {
+	events := sample.Events
 	key := list.Key(events)
 	if known := s.schemas[key]; known != nil {
 		return known
@@ -237,10 +239,7 @@ func (s *Sum) schemaOf(events []string) *schema {
 			s.wall = column
 			sc.wall = i
 		}
-		rule := s.names.gaugeOf(event)
-		if rule != "" {
-			sc.gauges = append(sc.gauges, gaugeColumn{index: i, slot: s.slotOf(column, rule)})
-		}
+		s.addGauge(sc, sample, i, column)
 		sc.columns = append(sc.columns, column)
 		sc.width = max(sc.width, column+1)
 		sc.direct = sc.direct && column == i

@@ -3,6 +3,7 @@ package counts
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"example.com/metricc.git/internal/model"
 	"example.com/metricc.git/internal/note"
@@ -15,12 +16,16 @@ import (
 type gaugeColumn struct {
 	index int // among the events
 	slot  int // in Sum.gauges
+	// weight is the index of the event that its mean is weighted by, or noColumn.
+	weight int
 }
 
 // A gauge is one of the columns of a Sum that have a rule.
 type gauge struct {
 	column int
 	rule   string // as in model.Def.Gauge
+	// isAverage says that a benchmark has declared it, and not the catalog.
+	isAverage bool
 }
 
 func isFinite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
@@ -145,15 +150,56 @@ func (g *group) ensureLevels() *levels {
 type gaugeHistory struct {
 	latest  moment
 	byEvent map[string]level
+	// averages has those of the events that a benchmark has declared. Their weights are in their levels.
+	averages map[string]string
 }
 
-// slotOf returns the slot of a column that holds a gauge. It makes one the first time.
-func (s *Sum) slotOf(column int, rule string) int {
-	slot, known := s.slots[column]
+// addGauge enters one of a sample's events in its schema, if that event is a gauge.
+func (s *Sum) addGauge(sc *schema, sample *Sample, index, column int) {
+	event := sample.Events[index]
+	found := gauge{column: column, rule: s.names.gaugeOf(event)}
+	weight := noColumn
+	weightedBy, isAverage := sample.averages()[event]
+	if isAverage && found.rule == "" {
+		found.rule = model.GaugeMean
+		found.isAverage = true
+		weight = slices.Index(sample.Events, weightedBy)
+	}
+	if found.rule != "" {
+		s.hasGauges = true
+		sc.gauges = append(sc.gauges, gaugeColumn{index: index, slot: s.slotOf(found), weight: weight})
+	}
+}
+
+// averages returns the events of a benchmark that do not add up, as record.Suite has them.
+func (s *Sample) averages() map[string]string {
+	switch {
+	case s.history != nil:
+		return s.history.averages
+	case s.origin != nil:
+		return s.origin.averages
+	}
+	return nil
+}
+
+// weightIn returns how much the gauge's value in a sample counts towards a mean. past is its level, if it is a total.
+func (c gaugeColumn) weightIn(sample *Sample, past level) float64 {
+	switch {
+	case past.weight > 0:
+		return past.weight
+	case c.weight != noColumn && sample.Counts[c.weight] > 0:
+		return sample.Counts[c.weight]
+	}
+	return 1
+}
+
+// slotOf returns the slot of a gauge. It makes one the first time.
+func (s *Sum) slotOf(g gauge) int {
+	slot, known := s.slots[g.column]
 	if !known {
 		slot = len(s.gauges)
-		s.slots[column] = slot
-		s.gauges = append(s.gauges, gauge{column: column, rule: rule})
+		s.slots[g.column] = slot
+		s.gauges = append(s.gauges, g)
 	}
 	return slot
 }
@@ -177,7 +223,7 @@ func (s *Sum) addLevels(g *group, sample *Sample) error {
 			stdErr = sample.StdErr[each.index]
 		}
 		past := sample.history.find(sample.Events[each.index])
-		l := levelOf(value, stdErr, max(past.weight, 1))
+		l := levelOf(value, stdErr, each.weightIn(sample, past))
 		l.at = at
 		if past.at.isTimed {
 			l.at = past.at
@@ -252,6 +298,12 @@ func (s *Sum) historyOf(g *group) *gaugeHistory {
 		l, _ := s.levelIn(g, each.column)
 		if l != nil {
 			history.byEvent[s.events[each.column]] = *l
+		}
+		if each.isAverage {
+			if history.averages == nil {
+				history.averages = map[string]string{}
+			}
+			history.averages[s.events[each.column]] = ""
 		}
 	}
 	return history

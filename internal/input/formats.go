@@ -18,6 +18,7 @@ import (
 	"example.com/metricc.git/internal/input/csv"
 	"example.com/metricc.git/internal/input/folded"
 	"example.com/metricc.git/internal/input/format"
+	"example.com/metricc.git/internal/input/gobench"
 	"example.com/metricc.git/internal/input/likwid"
 	"example.com/metricc.git/internal/input/papi"
 	"example.com/metricc.git/internal/input/perf"
@@ -45,6 +46,7 @@ var formats = []entry{
 	{name: format.CSV, judge: csv.Judge, listed: 1},
 	{name: format.Perf, judge: perf.Judge, listed: 2},
 	{name: format.Pfmon, judge: perf.JudgePfmon, listed: 7},
+	{name: format.GoBench, judge: gobench.Judge, listed: 12},
 	{name: format.Folded, judge: folded.Judge, listed: 11},
 	{name: "unusable", judge: unusable.Judge},
 }

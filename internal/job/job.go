@@ -144,6 +144,9 @@ func (j *job) prepare(lists [][]string) error {
 			return err
 		}
 	}
+	if err := j.selection.ShowOwnCounters(j.inputs.OwnCounters()); err != nil {
+		return err
+	}
 	if isRanked {
 		if err := j.rankProfile(namesShare || j.spec.AlwaysShare || !j.selection.Chosen); err != nil {
 			return err

@@ -48,6 +48,12 @@ const (
 	Part     = "part" // one dump of a profile
 )
 
+// The labels of benchmark results.
+const (
+	Benchmark = "benchmark"
+	Pkg       = "pkg" // the Go package
+)
+
 // A Role says how samples that differ in a label relate in time.
 // Apart from Stage, its values are those of counts.Role.
 type Role string

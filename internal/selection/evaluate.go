@@ -43,7 +43,7 @@ func (s *Selection) program(events []string, key string, params map[string]float
 	}
 	opts := s.opts
 	opts.Params = params
-	compiled, err := s.Catalog.Compile(events, &opts)
+	compiled, err := s.compileWith(events, opts)
 	if err != nil {
 		return nil, err
 	}

@@ -12,6 +12,7 @@ import (
 
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/analysis"
+	"example.com/metricc.git/internal/bind"
 	"example.com/metricc.git/internal/eventname"
 	"example.com/metricc.git/internal/list"
 )
@@ -98,7 +99,7 @@ func (s *Selection) candidates(opts *catalog.Options) ([]catalog.Metric, error) 
 	var best []catalog.Metric
 	for _, variant := range s.variants(opts) {
 		for _, events := range s.Lists {
-			program, err := s.Catalog.Compile(events, variant)
+			program, err := s.compileWith(events, *variant)
 			if err != nil {
 				return nil, err
 			}
@@ -123,8 +124,13 @@ func leastMissing(best, others []catalog.Metric) []catalog.Metric {
 
 // compile gives the metrics, and after them the user's formulas.
 func (s *Selection) compile(events, metrics []string) (*catalog.Program, error) {
-	opts := &catalog.Options{Metrics: metrics, Formulas: s.opts.Formulas, Params: s.opts.Params}
-	return s.Catalog.Compile(events, opts)
+	return s.compileWith(events, catalog.Options{Metrics: metrics, Formulas: s.opts.Formulas, Params: s.opts.Params})
+}
+
+// compileWith compiles for one list of events. The options may name a column that only other lists have.
+func (s *Selection) compileWith(events []string, opts catalog.Options) (*catalog.Program, error) {
+	bind.SetElsewhere(&opts, s.Lists)
+	return s.Catalog.Compile(events, &opts)
 }
 
 func (s *Selection) show(metric catalog.Metric) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/metricc.git/counts"
+	"example.com/metricc.git/internal/input/record"
 	"example.com/metricc.git/internal/profile"
 )
 
@@ -24,6 +25,7 @@ type file struct {
 	events    [][]string
 	headers   []string
 	unknown   []string
+	facts     record.Facts
 
 	// These are nil unless it is a profile.
 	total   *counts.Sample
@@ -86,6 +88,7 @@ func describeFile(name string, reader *counts.Reader) *file {
 		events:    reader.Events(),
 		headers:   reader.Headers(),
 		unknown:   reader.Unknown(),
+		facts:     record.FactsOf(reader),
 		total:     reader.Total(),
 		profile:   profile.Of(reader),
 	}

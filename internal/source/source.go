@@ -18,6 +18,7 @@ import (
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/counts"
 	"example.com/metricc.git/internal/catalogs"
+	"example.com/metricc.git/internal/input/record"
 	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/profile"
 )
@@ -58,6 +59,8 @@ type Spec struct {
 	// Concurrent and Sequential name labels whose samples ran side by side, and one after another.
 	Concurrent, Sequential []string
 
+	// Compares says that the inputs are one side of a comparison.
+	Compares bool
 	// Like is other inputs whose spelling of labels these take over. It may be nil.
 	Like *Inputs
 	// Watch may wrap each input to follow its progress. It may be nil.
@@ -235,6 +238,7 @@ func (in *Inputs) add(name string, input io.Reader, format counts.Format) error 
 		Delta:     in.spec.Delta,
 	}
 	*profile.NeedsOf(opts) = in.spec.ProfileNeeds
+	*record.Compares(opts) = in.spec.Compares
 	if in.spec.Decimal != "" {
 		opts.Decimal = []rune(in.spec.Decimal)[0]
 	}

@@ -43,7 +43,8 @@ type parser struct {
 	lineField int     // which of the positions is the line, or -1
 	costs     []int64 // memory for one line
 
-	check totalsCheck
+	check  totalsCheck
+	caches simulatedCaches
 }
 
 func newParser(ctx *record.Context) *parser {
@@ -166,7 +167,10 @@ func (p *parser) parseHeader(key, value string) error {
 		p.check.otherTool = true
 	case "version":
 		p.check.otherTool = true
-	case "desc", "cmd":
+	case "desc":
+		p.check.described = true
+		p.caches.describe(value)
+	case "cmd":
 		p.check.described = true
 	case "summary", "totals":
 		costs, err := p.readCosts([]byte(value))

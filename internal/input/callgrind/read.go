@@ -47,6 +47,7 @@ func read(input *text.Reader, ctx *record.Context) (*record.Source, error) {
 		return nil, err
 	}
 	source.Catalog = "kcachegrind"
+	source.Facts.Setup = p.caches.setup(model.Events)
 	return source, nil
 }
 

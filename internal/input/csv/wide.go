@@ -17,7 +17,7 @@ var vendorStyle = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^[A-Za-z]\w+[.:/][\w.:/=,-]+$|^[A-Z][A-Z0-9]+(_[A-Z0-9]+)+$`)
 })
 
-// A wideColumn holds an event or a label. If it has neither, its cells must be empty.
+// A wideColumn holds an event, a label, or both (see isCounterOfBenchmarks). With neither, its cells must be empty.
 type wideColumn struct {
 	event    int    // its index among the counts, or noColumn
 	adjacent int    // how many columns in a row hold events, from this one on
@@ -83,9 +83,17 @@ func (w *wide) assignColumns() (*record.Source, error) {
 		known := fromVTune || w.Knows(event) && !w.staysLabel(i)
 		numeric := !known && name != "" && !w.isLabel(name) && allCounts(w.sample(i))
 		hasCatalog := w.Known != nil
+		isCounter := numeric && w.isCounterOfBenchmarks(name)
 
 		switch {
-		case known || numeric && (!hasCatalog || vendorStyle().MatchString(name)):
+		case isCounter && !w.wantsPerOp():
+			column.event = len(w.events)
+			column.label = name
+			w.events = append(w.events, event)
+			w.scales = append(w.scales, scale)
+			source.Headers = append(source.Headers, name)
+			labels = append(labels, record.Label{Name: name})
+		case known || isCounter || numeric && (!hasCatalog || vendorStyle().MatchString(name)):
 			column.event = len(w.events)
 			w.events = append(w.events, event)
 			w.scales = append(w.scales, scale)
@@ -156,7 +164,7 @@ func (w *wide) isUnnamedLabel(column int) bool {
 func (w *wide) countAdjacentEvents() {
 	adjacent := 0
 	for i, column := range slices.Backward(w.columns) {
-		if column.event == noColumn {
+		if column.event == noColumn || column.label != "" {
 			adjacent = 0
 		} else {
 			adjacent++
@@ -269,7 +277,7 @@ func (w *wide) decodeRow(s *scanner, b *record.Batch, counts []float64) error {
 			return err
 		}
 		switch {
-		case column.event != noColumn:
+		case column.event != noColumn && column.label == "":
 			count, digits := leadingInteger(cell)
 			if digits < len(cell) || digits > maxDigits {
 				count, err = w.count(s, s.cellStart, i, w.names[i], string(cell))
@@ -279,6 +287,9 @@ func (w *wide) decodeRow(s *scanner, b *record.Batch, counts []float64) error {
 			value := string(cell)
 			b.Labels = append(b.Labels, record.Label{Name: column.label, Value: value})
 			err = s.checkText(s.cellStart, i, value)
+			if column.event != noColumn {
+				counts[column.event] = w.countInLabel(value)
+			}
 		case len(cell) > 0:
 			err = s.errorf(s.cellStart, i, "%s is in a column that has no header", record.Excerpt(cell))
 		}

@@ -24,6 +24,11 @@ const (
 	PerfScript = "perf-script"
 	Pprof      = "pprof"
 	Folded     = "folded"
+
+	GoBench   = "gobench"
+	GBench    = "gbench" // Google Benchmark
+	JMH       = "jmh"
+	Hyperfine = "hyperfine"
 )
 
 // A Confidence says how sure a judge is. A higher one wins.

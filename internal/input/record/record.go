@@ -125,6 +125,10 @@ type Context struct {
 	// IsNewCounter reports whether a built-in has gained a counter of this name, which an older table
 	// may use for a label. It is nil without a catalog.
 	IsNewCounter func(name string) bool
+	// MeaningOf says what the catalog's built-ins take a name for. It is nil without a catalog.
+	MeaningOf func(name string) Meaning
+	// Request is what the user's command names.
+	Request Request
 	// Cumulative says that the counts are running totals, so a table must give Record.Exact.
 	Cumulative bool
 	// Callers, Callees and ProfileNeeds are as in [profile.Request].
@@ -183,6 +187,9 @@ type Source struct {
 	Total *Record
 	// Model is all that was kept of the input, if it is a profile.
 	Model *profile.Profile
+
+	// Facts have the set-up of the measurement, and the benchmarks that failed.
+	Facts Facts
 
 	// The rest declares what the records are. counts.Description has the details.
 

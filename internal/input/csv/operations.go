@@ -1,0 +1,33 @@
+package csv
+
+import (
+	"math"
+	"slices"
+
+	"example.com/metricc.git/internal/eventname"
+	"example.com/metricc.git/internal/list"
+	"example.com/metricc.git/internal/number"
+)
+
+// isCounterOfBenchmarks reports whether a column is a built-in counter such as operations. A table may as well
+// have such numbers to tell its rows apart, so the column is a label too, unless the command needs only its counts.
+func (w *wide) isCounterOfBenchmarks(name string) bool {
+	return eventname.IsBenchmarkCounter(name) && w.IsNewCounter != nil && w.IsNewCounter(name)
+}
+
+// wantsPerOp reports whether the command names a per-op metric that is no column of the table, or takes differences.
+func (w *wide) wantsPerOp() bool {
+	return w.Cumulative || slices.ContainsFunc(w.Request.Names, func(name string) bool {
+		_, isColumn := list.FindFold(w.names, name)
+		return eventname.CostOf(name) != "" && !isColumn
+	})
+}
+
+// countInLabel returns the number in a cell that is a label too, and so may have any text. That gives NaN.
+func (w *wide) countInLabel(cell string) float64 {
+	count, err := number.Parse(cell, w.decimal)
+	if err != nil {
+		return math.NaN()
+	}
+	return count
+}

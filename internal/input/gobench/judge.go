@@ -1,0 +1,88 @@
+// Package gobench reads the output of go test -bench, as text or with -json.
+//
+// The output is recognised by a line with a result, or by the report of a failed
+// benchmark. Package benchfmt parses the results. The parser here adds what that
+// passes over: it joins a result that the benchmark's own output has split, and notes
+// failures, skips, crashes and a cut-off end (parse.go). Labels are given last, since
+// only then is it known which configuration keys tell results apart (labels.go).
+package gobench
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"example.com/metricc.git/internal/input/format"
+	"example.com/metricc.git/internal/input/record"
+	"example.com/metricc.git/internal/input/suite"
+	"example.com/metricc.git/internal/input/text"
+)
+
+const (
+	namePrefix = "Benchmark"
+	// numbers matches the iterations and the first value of a result, up to its unit.
+	numbers = `\d+\s+(?:[-+]?[\d.]+(?:[eE][-+]?\d+)?|NaN)\s+`
+)
+
+// telltale matches a result or a failure. Its first group is what stands before that, and its second the first unit.
+var telltale = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(|.*?[\s|\]>:])(?:Benchmark\S*\s+` + numbers + `([^\s\d]\S*)|--- FAIL: Benchmark)`)
+})
+
+// Judge matches text that has a result of a benchmark. That may be the output of a program which
+// perf measured, with the counts below it, so the match is tentative and gives way to those.
+func Judge(head format.Head, ctx *record.Context) format.Match {
+	if head.ToBeat >= format.Likely || !head.Chosen && !strings.Contains(head.Text, namePrefix) {
+		return format.Match{}
+	}
+	prefix, found := survey(head.Text)
+	isTable := head.ToBeat == format.Possible && namesEvents(head.Text, ctx)
+	if !head.Chosen && (!found || isTable) {
+		return format.Match{}
+	}
+	open := func(input *text.Reader, ctx *record.Context) (*record.Source, error) {
+		return read(input, ctx, prefix)
+	}
+	return format.Match{Confidence: format.Likely, Open: open, Tentative: true}
+}
+
+// survey reports whether head has the output of benchmarks, and finds the prefix of its lines.
+func survey(head string) (prefix suite.Prefix, found bool) {
+	hasHeader := strings.Contains(head, "goos: ") || strings.HasPrefix(head, "Unit ")
+	for line := range strings.Lines(head) {
+		if !strings.Contains(line, namePrefix) {
+			continue
+		}
+		if event, ok := parseEvent(line); ok {
+			if strings.HasPrefix(event.Output, namePrefix) {
+				return suite.Prefix{}, true
+			}
+			continue
+		}
+		match := telltale().FindStringSubmatch(suite.Prefix{}.Strip(line))
+		if match == nil {
+			continue
+		}
+		before, unit := match[1], match[2]
+		isSure := hasHeader || unit == "" || strings.Contains(unit, "/")
+		switch {
+		case isSure && before == "":
+			return suite.Prefix{}, true
+		case isSure && !found:
+			prefix = suite.PrefixLike(before)
+			found = true
+		}
+	}
+	return prefix, found
+}
+
+// namesEvents reports whether a line other than a benchmark's starts a table of known events.
+func namesEvents(head string, ctx *record.Context) bool {
+	for line := range text.Lines(head) {
+		if !strings.Contains(line, namePrefix) && slices.ContainsFunc(strings.Fields(line), ctx.Knows) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,168 @@
+package gobench
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"example.com/metricc.git/internal/input/record"
+	"example.com/metricc.git/internal/input/suite"
+	"example.com/metricc.git/internal/label"
+)
+
+// The configuration keys that go test prints.
+const (
+	keyPkg  = "pkg"
+	keyCPU  = "cpu"
+	keyArch = "goarch"
+	keyOS   = "goos"
+)
+
+// maxKeys is how many configuration keys are kept. A log can have any number of lines that look like them.
+const maxKeys = 100
+
+// A config has the keys that lines such as "goos: linux" have set. Results share it, so it is never changed.
+type config map[string]string
+
+func (c config) get(key string) string { return c[key] }
+
+// with returns the config in which a key has this value.
+func (c config) with(key, value string) config {
+	if c[key] == value {
+		return c
+	}
+	changed := config{}
+	maps.Copy(changed, c)
+	changed[key] = value
+	return changed
+}
+
+// parseConfig takes a line that sets a key, and ignores any other.
+func (p *parser) parseConfig(line string) error {
+	key, value, ok := cutConfig(line)
+	if !ok {
+		return nil
+	}
+	_, isSet := p.config[key]
+	isGoTests := key == keyPkg || key == keyCPU || key == keyArch || key == keyOS
+	if !isSet && !isGoTests && len(p.config) >= maxKeys {
+		return nil
+	}
+	if key == keyPkg {
+		if p.current.hasHeader { // test binaries that are run by hand print no closing line
+			if err := p.endPackage(p.config.get(keyPkg)); err != nil {
+				return err
+			}
+		}
+		p.current.hasHeader = true
+	}
+	p.config = p.config.with(key, value)
+	return nil
+}
+
+// cutConfig splits "key: value". As Go's format has it, a key starts in lower case and has no capitals or spaces.
+func cutConfig(line string) (key, value string, ok bool) {
+	key, value, ok = strings.Cut(line, ":")
+	first, _ := utf8.DecodeRuneInString(key)
+	isBarred := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsUpper(r) }
+	isSeparated := value == "" || value[0] == ' ' || value[0] == '\t'
+	ok = ok && isSeparated && unicode.IsLower(first) && !strings.ContainsFunc(key, isBarred)
+	return key, strings.TrimSpace(value), ok
+}
+
+// labelled returns the results with their labels.
+func (p *parser) labelled() []suite.Result {
+	keys := p.varyingKeys()
+	suffix := p.commonSuffix()
+	results := p.results.List
+	for i, from := range p.origins {
+		var labels []record.Label
+		if pkg := from.config.get(keyPkg); pkg != "" {
+			labels = append(labels, record.Label{Name: label.Pkg, Value: pkg})
+		}
+		name := from.name
+		isMeasured := results[i].Outcome == suite.Measured
+		if !isMeasured && name != "" && !strings.HasSuffix(name, suffix) {
+			name += suffix // go test leaves it out of a failure in the first iteration
+		}
+		if isMeasured || name != "" {
+			labels = append(labels, record.Label{Name: label.Benchmark, Value: name})
+		}
+		for _, key := range keys {
+			if value := from.config.get(key); value != "" {
+				labels = append(labels, suite.Param(key, value))
+			}
+		}
+		results[i].Labels = labels
+	}
+	return results
+}
+
+// varyingKeys returns the keys that have several values for one benchmark. As in
+// benchstat, such results are not repeats of each other, so these keys become labels.
+func (p *parser) varyingKeys() []string {
+	type benchmark struct{ pkg, name string }
+	previous := map[benchmark]config{}
+	varies := map[string]bool{}
+	for i, from := range p.origins {
+		if p.results.List[i].Outcome != suite.Measured {
+			continue
+		}
+		id := benchmark{pkg: from.config.get(keyPkg), name: from.name}
+		for key, before := range previous[id] {
+			if before != from.config.get(key) {
+				varies[key] = true
+			}
+		}
+		previous[id] = from.config
+	}
+	return slices.Sorted(maps.Keys(varies))
+}
+
+// commonSuffix returns the ending such as "-8" that all the measured benchmarks have, or "".
+func (p *parser) commonSuffix() string {
+	common := ""
+	for i, from := range p.origins {
+		if p.results.List[i].Outcome != suite.Measured {
+			continue
+		}
+		stem := strings.TrimRight(from.name, "0123456789")
+		if stem == from.name || !strings.HasSuffix(stem, "-") {
+			return ""
+		}
+		suffix := from.name[len(stem)-1:]
+		if cmp.Or(common, suffix) != suffix {
+			return ""
+		}
+		common = suffix
+	}
+	return common
+}
+
+// setup returns what the results were measured on.
+func (p *parser) setup() []record.Setting {
+	var setup []record.Setting
+	if cpu := p.valuesOf(keyCPU); cpu != "" {
+		setup = append(setup, record.CPU(cpu))
+	}
+	if arch := p.valuesOf(keyArch); arch != "" {
+		setup = append(setup, record.Platform("architecture", arch))
+	}
+	if system := p.valuesOf(keyOS); system != "" {
+		setup = append(setup, record.Platform("operating system", system))
+	}
+	return setup
+}
+
+// valuesOf lists the values that a key had for any result.
+func (p *parser) valuesOf(key string) string {
+	seen := map[string]bool{}
+	for _, from := range p.origins {
+		seen[from.config.get(key)] = true
+	}
+	delete(seen, "")
+	return strings.Join(slices.Sorted(maps.Keys(seen)), " and ")
+}

@@ -1,0 +1,95 @@
+package gobench
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/metricc.git/internal/input/record"
+	"example.com/metricc.git/internal/input/suite"
+	"example.com/metricc.git/internal/input/text"
+)
+
+// An event is a line of go test -json. One line of the plain output may be spread over several.
+type event struct {
+	Action  string
+	Package string
+	Output  string
+}
+
+// eventStart returns where an event starts in a line, or -1.
+func eventStart(line string) int {
+	if !strings.Contains(line, `"Action":`) {
+		return -1
+	}
+	return strings.Index(line, `{"`)
+}
+
+func parseEvent(line string) (event, bool) {
+	start := eventStart(line)
+	if start < 0 {
+		return event{}, false
+	}
+	var e event
+	err := json.Unmarshal([]byte(line[start:]), &e)
+	return e, err == nil && e.Action != ""
+}
+
+// read reads a record for each result.
+func read(input *text.Reader, ctx *record.Context, prefix suite.Prefix) (*record.Source, error) {
+	p := newParser(ctx)
+	events := &eventJoiner{parser: p, unended: map[string]string{}}
+	err := input.Each(func(raw []byte) error {
+		p.line = input.Line
+		line := prefix.Strip(string(raw))
+		if e, ok := parseEvent(line); ok {
+			return events.add(e)
+		}
+		if input.Unended {
+			return p.parseLastLine(line)
+		}
+		return p.parseLine(line)
+	})
+	if err != nil {
+		return nil, err
+	}
+	if err := events.flush(); err != nil {
+		return nil, err
+	}
+	if err := p.endInput(); err != nil {
+		return nil, err
+	}
+	return suite.Build(ctx, p.labelled(), p.setup())
+}
+
+// An eventJoiner turns events into the lines of the plain output.
+type eventJoiner struct {
+	parser  *parser
+	unended map[string]string // the start of a line, for each package
+}
+
+func (j *eventJoiner) add(e event) error {
+	output := j.unended[e.Package] + e.Output
+	delete(j.unended, e.Package)
+	for line := range strings.Lines(output) {
+		if !strings.HasSuffix(line, "\n") && len(line) < maxResultLine {
+			j.unended[e.Package] = line
+			break
+		}
+		if err := j.parser.parseLine(strings.TrimRight(line, "\r\n")); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// flush passes on the lines that the input ended in.
+func (j *eventJoiner) flush() error {
+	for _, pkg := range slices.Sorted(maps.Keys(j.unended)) {
+		if err := j.parser.parseLastLine(j.unended[pkg]); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,115 @@
+package record
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/metricc.git/internal/eventname"
+)
+
+// Facts are what a reader knows of its input beyond the counts. They are complete
+// once the input is open, and must not be changed.
+type Facts struct {
+	// Setup says what the input was measured on. Each name comes at most once.
+	Setup []Setting
+	// Suite is nil unless the records are the runs of benchmarks.
+	Suite *Suite
+}
+
+// A Setting is one part of the set-up of a measurement, such as the CPU. If two inputs
+// have a setting with different values, the events that depend on it cannot be compared.
+type Setting struct {
+	Name  string // for a sentence, such as "CPU" or "simulated LL cache"
+	Value string
+
+	only   []string // the events that depend on it; if nil, all do
+	except []string // the events that do not
+}
+
+// Affects reports whether an event depends on the setting. The event may be in any letter case.
+func (s Setting) Affects(event string) bool {
+	isEvent := func(name string) bool { return strings.EqualFold(name, event) }
+	if s.only != nil {
+		return slices.ContainsFunc(s.only, isEvent)
+	}
+	return !slices.ContainsFunc(s.except, isEvent)
+}
+
+// SettingOf returns a setting that only the given events depend on. There must be at least one.
+func SettingOf(name, value string, events []string) Setting {
+	return Setting{Name: name, Value: value, only: events}
+}
+
+// Hardware returns a setting of the machine, which everything but a program's allocations depends on.
+func Hardware(name, value string) Setting {
+	independent := []string{
+		eventname.Operations, eventname.OperationWeight, eventname.AllocatedBytes, eventname.Allocations,
+	}
+	return Setting{Name: name, Value: value, except: independent}
+}
+
+// CPU returns the setting for the name of the processor's model.
+func CPU(model string) Setting { return Hardware("CPU", strings.Join(strings.Fields(model), " ")) }
+
+// Platform returns a setting that changes the code which runs, such as the architecture. Every cost depends on it.
+func Platform(name, value string) Setting {
+	return Setting{Name: name, Value: value, except: []string{eventname.Operations, eventname.OperationWeight}}
+}
+
+// A Suite describes records that are the runs of benchmarks. Their counts are totals over
+// as many operations as the tool chose to make, so only ratios of them can be compared.
+type Suite struct {
+	// Unmeasured has each benchmark that failed or was skipped, once.
+	Unmeasured []Unmeasured
+	// OwnCounters are the events that no metric covers, and that are worth showing as they are.
+	OwnCounters []string
+	// Averages has the events that do not add up, such as rates. A sum takes
+	// their mean, weighted by the event that they map to, or plain if that is "".
+	Averages map[string]string
+}
+
+// An Unmeasured is a benchmark with a run that gave no result. If it failed, that run
+// also has a record, which has no counts. If it was skipped, the run has no record.
+type Unmeasured struct {
+	// Labels are those of its records, without run. They lack benchmark if a whole Go package failed.
+	Labels  []Label
+	Skipped bool
+	Message string // a sentence that names it, such as "benchmark Join-2 failed: no database"
+}
+
+// A Handle lets the packages of this module reach the facts behind a counts.Reader, which
+// embeds one. It has no exported field or method, so it adds nothing to the public API.
+type Handle struct{ known Facts }
+
+// NewHandle returns the handle of an input's facts.
+func NewHandle(facts Facts) Handle { return Handle{known: facts} }
+
+func (h Handle) facts() Facts { return h.known }
+
+// FactsOf returns the facts of a *counts.Reader.
+func FactsOf[R interface{ facts() Facts }](reader R) Facts { return reader.facts() }
+
+// A Meaning says what a built-in catalog takes a name for.
+type Meaning int
+
+// The meanings.
+const (
+	FreeName     Meaning = iota // nothing
+	CountedEvent                // an event that perf counts, such as cycles
+	TakenName                   // anything else, such as a metric or a time
+)
+
+// A Request is what the user's command names. A reader needs it only where
+// a table can be read in two ways, of which the first release knew just one.
+type Request struct {
+	Names    []string // of the metrics and events that it asks for, or that its formulas use
+	Compares bool     // it compares two inputs
+}
+
+// A RequestHandle carries Request.Compares in a counts.Options, as a [Handle] carries facts in a counts.Reader.
+type RequestHandle struct{ isComparison bool }
+
+func (h *RequestHandle) compares() *bool { return &h.isComparison }
+
+// Compares returns the mark in a *counts.Options that the input is one side of a comparison, to be read or set.
+func Compares(options interface{ compares() *bool }) *bool { return options.compares() }

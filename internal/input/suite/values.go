@@ -1,0 +1,173 @@
+package suite
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"example.com/metricc.git/internal/eventname"
+	"example.com/metricc.git/internal/input/record"
+	"example.com/metricc.git/internal/note"
+)
+
+// A Value is one number of a run.
+type Value struct {
+	Kind   Kind
+	Name   string
+	Number float64
+	Note   note.Note // a caveat, unless it is the zero value
+	Minor  bool      // it is shown only if the user asks for it
+}
+
+// A Kind says what a value is, and so which events it gives.
+type Kind int
+
+// The kinds. For all but Cost, the benchmark's author chose the name.
+const (
+	Cost  Kind = iota // the mean of an event of the built-in catalogs for one operation; a time is in seconds
+	PerOp             // the mean of something else for one operation, such as passes
+	Rate              // something for each second
+	Level             // something that is not for one operation, such as a percentile
+	Other             // the tool does not say
+)
+
+const (
+	perOpSuffix = "_per_op"
+	// takenSuffix is added to the name of a benchmark's own counter if that has another meaning.
+	takenSuffix = "_counter"
+)
+
+// A row is a record that is being filled.
+type row struct {
+	record.Record
+	weight     string // the event that has the operations
+	operations float64
+}
+
+// measured returns the record of a run that has values, without its labels.
+func (b *builder) measured(result *Result) record.Record {
+	r := &row{weight: eventname.Operations, operations: result.Operations}
+	if result.Operations == 0 {
+		r.weight = eventname.OperationWeight
+		r.operations = 1
+	}
+	r.put(r.weight, r.operations, note.Note{})
+	for _, value := range result.Values {
+		switch value.Kind {
+		case Cost:
+			r.put(value.Name, value.Number*r.operations, value.Note)
+		case PerOp:
+			b.putPerOp(r, value)
+		case Rate:
+			b.putAverage(r, value, eventname.WallTime)
+		case Level:
+			b.putAverage(r, value, "")
+		case Other:
+			b.putOther(r, value)
+		}
+	}
+	return r.Record
+}
+
+// put adds an event. If the row has it already, the first count stays.
+func (r *row) put(event string, count float64, caveat note.Note) {
+	if slices.Contains(r.Events, event) {
+		return
+	}
+	if math.IsNaN(count) || math.IsInf(count, 0) {
+		count = math.NaN()
+		caveat = note.Note{Code: note.MissingEvent, Message: "the benchmark gave no finite number for " + event}
+	}
+	if caveat.Code != "" {
+		r.Notes = append(r.Notes, note.OnColumn{Column: len(r.Events), Code: caveat.Code, Message: caveat.Message})
+	}
+	r.Events = append(r.Events, event)
+	r.Counts = append(r.Counts, count)
+}
+
+// putPerOp gives passes/op both as the total passes and as the average passes_per_op.
+func (b *builder) putPerOp(r *row, value Value) {
+	total := value.Number * r.operations
+	perOp := PlainName(value.Name) + perOpSuffix
+	cost := eventname.CostOf(perOp)
+	if cost == eventname.CycleCount || cost == eventname.InstructionCount {
+		r.put(cost, total, value.Note)
+		return
+	}
+	switch {
+	case b.meaningOf(value.Name) == record.CountedEvent:
+		r.put(value.Name, total, value.Note)
+	case b.meaningOf(PlainName(value.Name)) == record.FreeName:
+		r.put(PlainName(value.Name), total, value.Note)
+	}
+	value.Name = perOp
+	b.putAverage(r, value, r.weight)
+}
+
+// putOther takes a counter with the name of a hardware event for its mean in one
+// operation, which is how --benchmark_perf_counters gives it. Any other is an average.
+func (b *builder) putOther(r *row, value Value) {
+	if b.meaningOf(value.Name) != record.CountedEvent {
+		b.putAverage(r, value, "")
+		return
+	}
+	if value.Name != strings.ToUpper(value.Name) { // libpfm's names are in capitals, so this may be the user's own
+		message := "the counter " + value.Name + " is taken to be for one operation"
+		value.Note = note.Note{Code: note.Assumed, Message: message}
+	}
+	b.putPerOp(r, value)
+}
+
+// putAverage adds a value as it is. weight is the event that its mean is weighted by, or "".
+func (b *builder) putAverage(r *row, value Value, weight string) {
+	name := value.Name
+	if eventname.Split(name) != (eventname.Name{Event: name}) { // a part of it would pass for a scope or a unit
+		name = PlainName(name)
+	}
+	for name == "" || b.meaningOf(name) != record.FreeName || slices.Contains(r.Events, name) {
+		name = PlainName(name) + takenSuffix
+	}
+	r.put(name, value.Number, value.Note)
+	b.suite.Averages[name] = weight
+	if !value.Minor && !b.isOwn[name] {
+		b.isOwn[name] = true
+		b.suite.OwnCounters = append(b.suite.OwnCounters, name)
+	}
+}
+
+func (b *builder) meaningOf(name string) record.Meaning {
+	meaning, isKnown := b.meanings[name]
+	if isKnown {
+		return meaning
+	}
+	lower := strings.ToLower(name)
+	switch {
+	case lower == eventname.CycleCount, lower == eventname.InstructionCount:
+		meaning = record.CountedEvent
+	case lower == eventname.WallTime, lower == eventname.CPUTime,
+		eventname.IsBenchmarkCounter(name), eventname.CostOf(name) != "":
+		meaning = record.TakenName
+	case b.ctx.MeaningOf != nil:
+		meaning = b.ctx.MeaningOf(name)
+	}
+	b.meanings[name] = meaning
+	return meaning
+}
+
+// PlainName turns a unit or a counter's name into one that a formula can use without
+// quotes. So "hit-%" becomes hit_pct, and "frames/s" becomes frames_per_s.
+func PlainName(name string) string {
+	name = strings.ReplaceAll(name, "/", " per ")
+	name = strings.ReplaceAll(name, "%", " pct ")
+	name = strings.Join(strings.FieldsFunc(name, isNotInName), "_")
+	if name == "" || name[0] >= '0' && name[0] <= '9' {
+		return "n" + name
+	}
+	return name
+}
+
+func isNotInName(r rune) bool {
+	isLetter := r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z'
+	isDigit := r >= '0' && r <= '9'
+	return !isLetter && !isDigit && r != '_'
+}

@@ -1,0 +1,60 @@
+package source
+
+import (
+	"slices"
+
+	"example.com/metricc.git/internal/input/record"
+	"example.com/metricc.git/internal/list"
+)
+
+// Setup returns what the inputs were measured on, as far as they say. If they
+// differ among themselves, a name comes once for each of its values.
+func (in *Inputs) Setup() []record.Setting {
+	var setup []record.Setting
+	for _, f := range in.files {
+		for _, setting := range f.facts.Setup {
+			isSame := func(other record.Setting) bool {
+				return other.Name == setting.Name && other.Value == setting.Value
+			}
+			if !slices.ContainsFunc(setup, isSame) {
+				setup = append(setup, setting)
+			}
+		}
+	}
+	return setup
+}
+
+// IsSuite reports whether every input has the runs of benchmarks. Their counts are totals
+// over as many operations as the tool chose to make, so only ratios of them can be compared.
+func (in *Inputs) IsSuite() bool {
+	return !slices.ContainsFunc(in.files, func(f *file) bool { return f.facts.Suite == nil })
+}
+
+// Unmeasured returns the benchmarks that failed or were skipped, with the labels that their
+// samples have or would have. It has those that --where leaves out too.
+func (in *Inputs) Unmeasured() []record.Unmeasured {
+	var all []record.Unmeasured
+	for _, f := range in.files {
+		suite := f.facts.Suite
+		if suite == nil {
+			continue
+		}
+		for _, each := range suite.Unmeasured {
+			each.Labels = in.finalLabels(f, each.Labels)
+			all = append(all, each)
+		}
+	}
+	return all
+}
+
+// OwnCounters returns the events that benchmarks report beside the usual costs. No
+// metric covers them, so they are shown as they are, unless the user chooses the metrics.
+func (in *Inputs) OwnCounters() []string {
+	var names []string
+	for _, f := range in.files {
+		if suite := f.facts.Suite; suite != nil {
+			names = append(names, suite.OwnCounters...)
+		}
+	}
+	return list.Distinct(names)
+}
