@@ -18,7 +18,10 @@ import (
 	"example.com/metricc.git/internal/input/csv"
 	"example.com/metricc.git/internal/input/folded"
 	"example.com/metricc.git/internal/input/format"
+	"example.com/metricc.git/internal/input/gbench"
 	"example.com/metricc.git/internal/input/gobench"
+	"example.com/metricc.git/internal/input/hyperfine"
+	"example.com/metricc.git/internal/input/jmh"
 	"example.com/metricc.git/internal/input/likwid"
 	"example.com/metricc.git/internal/input/papi"
 	"example.com/metricc.git/internal/input/perf"
@@ -46,6 +49,9 @@ var formats = []entry{
 	{name: format.CSV, judge: csv.Judge, listed: 1},
 	{name: format.Perf, judge: perf.Judge, listed: 2},
 	{name: format.Pfmon, judge: perf.JudgePfmon, listed: 7},
+	{name: format.GBench, judge: gbench.Judge, listed: 13},
+	{name: format.JMH, judge: jmh.Judge, listed: 14},
+	{name: format.Hyperfine, judge: hyperfine.Judge, listed: 15},
 	{name: format.GoBench, judge: gobench.Judge, listed: 12},
 	{name: format.Folded, judge: folded.Judge, listed: 11},
 	{name: "unusable", judge: unusable.Judge},

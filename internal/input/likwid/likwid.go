@@ -114,6 +114,7 @@ type parser struct {
 	rules    int  // horizontal lines since its header; the second one ends it
 	expected int  // rows that a TABLE line announced and that have not come
 	ending   ending
+	cpu      string // the processor's name, from the banner
 }
 
 // read reads the events of each region, group and CPU.
@@ -122,6 +123,9 @@ func read(input *text.Reader, ctx *record.Context) (*record.Source, error) {
 	err := input.Each(func(raw []byte) error {
 		line := strings.TrimSpace(string(raw))
 		p.ending.follow(line)
+		if name, ok := strings.CutPrefix(line, "CPU name:"); ok {
+			p.cpu = strings.Trim(name, " \t,;\"")
+		}
 		if input.Unended && p.isCutLine(line) {
 			p.ending.inLine = true
 			return nil
@@ -144,7 +148,11 @@ func read(input *text.Reader, ctx *record.Context) (*record.Source, error) {
 	if p.ending.isCut() {
 		p.sections[len(p.sections)-1].isCut = true
 	}
-	return sourceOf(p.sections, ctx)
+	source, err := sourceOf(p.sections, ctx)
+	if err == nil && p.cpu != "" {
+		source.Facts.Setup = []record.Setting{record.CPU(p.cpu)}
+	}
+	return source, err
 }
 
 func (p *parser) parseLine(line string) error {

@@ -22,6 +22,7 @@ const (
 type output struct {
 	Definitions map[string]struct{ Type string } `json:"event_definitions"`
 	Threads     map[string]thread
+	CPU         member `json:"cpu_info"`
 }
 
 type thread struct{ Regions map[string]region }

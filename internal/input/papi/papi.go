@@ -83,6 +83,9 @@ func read(input *text.Reader, ctx *record.Context) (*record.Source, error) {
 		label.Region: label.Stage,
 		nestedLabel:  label.Stage,
 	}
+	if file.CPU != "" {
+		source.Facts.Setup = []record.Setting{record.CPU(string(file.CPU))}
+	}
 	return source, nil
 }
 

@@ -27,8 +27,8 @@ import (
 
 // The limits on one input.
 const (
-	MaxResults    = 1_000_000
-	MaxValues     = 1000 // of one result
+	maxResults    = 1_000_000
+	maxValues     = 1000 // of one result
 	maxAllValues  = 10_000_000
 	maxEventLists = 1000
 )
@@ -60,18 +60,24 @@ type Results struct {
 	values int
 }
 
-// Add adds a result, unless that goes past a limit.
+// Add adds a result, and fails if that goes past a limit.
 func (r *Results) Add(result Result) error {
-	r.values += len(result.Values) + len(result.Labels)
+	values := len(result.Values) + len(result.Labels)
+	r.values += values
+	r.List = append(r.List, result)
+	return CheckSize(len(r.List), values, r.values)
+}
+
+// CheckSize refuses an input that is past the limits. inLast and inAll count the values of its results.
+func CheckSize(results, inLast, inAll int) error {
 	switch {
-	case len(r.List) == MaxResults:
-		return overLimit(MaxResults, "results of benchmarks")
-	case len(result.Values)+len(result.Labels) > MaxValues:
-		return overLimit(MaxValues, "values and labels in one result")
-	case r.values > maxAllValues:
+	case results > maxResults:
+		return overLimit(maxResults, "results of benchmarks")
+	case inLast > maxValues:
+		return overLimit(maxValues, "values and labels in one result")
+	case inAll > maxAllValues:
 		return overLimit(maxAllValues, "values and labels of benchmarks")
 	}
-	r.List = append(r.List, result)
 	return nil
 }
 
@@ -113,8 +119,8 @@ func Build(ctx *record.Context, results []Result, setup []record.Setting) (*reco
 		if len(b.lists) > maxEventLists {
 			return nil, overLimit(maxEventLists, "different sets of counters")
 		}
-		if len(b.roles) > MaxValues {
-			return nil, overLimit(MaxValues, "names of labels")
+		if len(b.roles) > maxValues {
+			return nil, overLimit(maxValues, "names of labels")
 		}
 	}
 	source := record.Whole(b.records)

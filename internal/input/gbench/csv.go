@@ -1,0 +1,252 @@
+package gbench
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"example.com/metricc.git/internal/eventname"
+	"example.com/metricc.git/internal/input/record"
+	"example.com/metricc.git/internal/input/suite"
+	"example.com/metricc.git/internal/input/text"
+	"example.com/metricc.git/internal/label"
+	"example.com/metricc.git/internal/list"
+	"example.com/metricc.git/internal/number"
+)
+
+// fixedColumns are those that do not hold a counter. The first four start every header.
+var fixedColumns = []string{
+	keyName, keyIterations, keyRealTime, keyCPUTime, keyTimeUnit, keyLabel, keyError, keyMessage,
+}
+
+// patterns match lines that are not rows.
+type patterns struct {
+	// header has the prefix of a log and the separator as groups. A spreadsheet may have changed the quotes and that.
+	header *regexp.Regexp
+	cpus   *regexp.Regexp
+	cache  *regexp.Regexp
+}
+
+var lines = sync.OnceValue(func() *patterns {
+	return &patterns{
+		header: regexp.MustCompile(`^(|.*?[\s|\]>:])"?name"?([,;\t])"?iterations"?[,;\t]"?real_time"?[,;\t]` +
+			`"?cpu_time"?[,;\t]"?(time_unit"?[,;\t]"?)?bytes_per_second`),
+		cpus:  regexp.MustCompile(`^Run on \((\d+) X `),
+		cache: regexp.MustCompile(`^\s*(L\d \w+ \d+ KiB)`),
+	}
+})
+
+// A header is the first row of the CSV.
+type header struct {
+	prefix    suite.Prefix
+	separator rune
+	columns   []string
+}
+
+// findHeader returns the first header in head, or nil.
+func findHeader(head string) *header {
+	if !strings.Contains(head, "bytes_per_second") {
+		return nil
+	}
+	for line := range strings.Lines(head) {
+		if h := parseHeader(line); h != nil {
+			return h
+		}
+	}
+	return nil
+}
+
+func parseHeader(line string) *header {
+	if !strings.Contains(line, keyRealTime) {
+		return nil
+	}
+	line = suite.Prefix{}.Strip(line)
+	match := lines().header.FindStringSubmatch(line)
+	if match == nil || strings.ContainsAny(match[1], ",;") { // a table of the user's own has further columns in front
+		return nil
+	}
+	h := &header{prefix: suite.PrefixLike(match[1]), separator: rune(match[2][0])}
+	var err error
+	h.columns, err = h.cellsOf(line[len(match[1]):])
+	if err != nil {
+		return nil
+	}
+	return h
+}
+
+func (h *header) cellsOf(line string) ([]string, error) {
+	reader := csv.NewReader(strings.NewReader(line))
+	reader.Comma = h.separator
+	return reader.Read()
+}
+
+// usesPlainTable reports whether a command is one for the CSV as a plain table, with the label name
+// and an event for each column. The first release read it so, and such commands must keep their results.
+func usesPlainTable(columns []string, ctx *record.Context) bool {
+	named := slices.Concat(ctx.Request.Names, ctx.By)
+	isColumn := func(name string) bool {
+		_, found := list.FindFold(columns, name)
+		return found
+	}
+	isOfSuite := func(name string) bool {
+		isLabel := strings.EqualFold(name, label.Benchmark) || strings.EqualFold(name, label.Run)
+		return !isColumn(name) && (isLabel || eventname.IsBenchmarkCounter(name) || eventname.CostOf(name) != "")
+	}
+	isFixed := func(name string) bool { return slices.Contains(fixedColumns, strings.ToLower(name)) }
+	switch {
+	case slices.ContainsFunc(named, isOfSuite):
+		return false
+	case slices.ContainsFunc(named, isFixed), ctx.Knows(keyRealTime), ctx.Knows(keyIterations):
+		return true
+	}
+	// A plain table has the iterations and times as labels, so its rows cannot be paired with another's.
+	return len(ctx.Request.Names) > 0 && !ctx.Request.Compares
+}
+
+// A csvReader goes through the lines of a CSV.
+type csvReader struct {
+	table
+	*header       // nil until it has come
+	prefix        suite.Prefix
+	cpus          int
+	caches        []string
+	unfinishedRow string // whose quoted cell goes on in the next line
+}
+
+// read reads a record for each repetition.
+func (h *header) read(input *text.Reader, ctx *record.Context) (*record.Source, error) {
+	r := &csvReader{table: table{ctx: ctx}, prefix: h.prefix}
+	isCounter := func(column string) bool { return !slices.Contains(fixedColumns, column) && ctx.Knows(column) }
+	_, groupsByName := list.FindFold(ctx.By, keyName)
+	r.keepsName = groupsByName || slices.ContainsFunc(h.columns, isCounter) && len(ctx.Request.Names) == 0
+	err := input.Each(func(raw []byte) error { return r.parseLine(string(raw), input.Unended) })
+	if err != nil {
+		return nil, err
+	}
+	if r.unfinishedRow != "" {
+		return nil, record.Errorf(input.Line, "the input is cut off inside a quoted cell")
+	}
+	r.setMachine(r.cpus, r.caches)
+	return r.source()
+}
+
+func (r *csvReader) parseLine(raw string, isLast bool) error {
+	if h := parseHeader(raw); h != nil { // runs that were appended each have one
+		r.header = h
+		return nil
+	}
+	line := r.unfinishedRow + r.prefix.Strip(raw)
+	r.unfinishedRow = ""
+	if r.header == nil {
+		r.parsePreamble(line)
+		return nil
+	}
+	isQuoted := strings.HasPrefix(line, `"`)
+	if isQuoted && strings.Count(line, `"`)%2 == 1 {
+		const longest = 64 << 10
+		if len(line) > longest {
+			return errors.New("a quoted cell does not end")
+		}
+		r.unfinishedRow = line + "\n"
+		return nil
+	}
+	cells, err := r.cellsOf(line)
+	isRow := isQuoted || err == nil && len(cells) > len(fixedColumns) && cells[0] != ""
+	switch {
+	case !isRow: // it is the benchmark's own output
+		return nil
+	case err != nil:
+		return errors.New("the row has a quote in the wrong place")
+	}
+	return r.parseRow(cells, isLast)
+}
+
+// parsePreamble reads a line about the machine, which --benchmark_out puts before the header.
+func (r *csvReader) parsePreamble(line string) {
+	const mostCaches = 100
+	if match := lines().cpus.FindStringSubmatch(line); match != nil {
+		r.cpus, _ = strconv.Atoi(match[1]) // a number out of range only makes the machine differ
+	}
+	match := lines().cache.FindStringSubmatch(line)
+	if match != nil && len(r.caches) < mostCaches {
+		r.caches = append(r.caches, match[1])
+	}
+}
+
+// parseRow reads the cells of a row. isLast says that the input ends in it, without a line end.
+func (r *csvReader) parseRow(cells []string, isLast bool) error {
+	parsed := newRow()
+	for i, cell := range cells[:min(len(cells), len(r.columns))] {
+		if err := r.parseCell(&parsed, r.columns[i], cell); err != nil {
+			return fmt.Errorf("%s of %s: %w", r.columns[i], record.Excerpt(cells[0]), err)
+		}
+	}
+	isMeasured := parsed.outcome == suite.Measured // other rows end after their message
+	switch {
+	case isMeasured && isLast && len(cells) < len(r.columns):
+		return errors.New("the input is cut off inside a row")
+	case isMeasured && len(cells) != len(r.columns):
+		return fmt.Errorf("the row has %d cells where the header has %d", len(cells), len(r.columns))
+	case isMeasured && isLast && cells[len(cells)-1] != "":
+		r.ctx.Warn("the last row has no line end, so its %s may be cut off", r.columns[len(cells)-1])
+	}
+	return r.add(parsed)
+}
+
+func (r *csvReader) parseCell(parsed *row, column, cell string) error {
+	if cell == "" {
+		return nil
+	}
+	var err error
+	switch column {
+	case keyName:
+		parsed.name = cell
+	case keyIterations:
+		parsed.iterations, err = r.numberIn(cell)
+	case keyRealTime:
+		parsed.realTime, err = r.numberIn(cell)
+	case keyCPUTime:
+		parsed.cpuTime, err = r.numberIn(cell)
+	case keyTimeUnit:
+		parsed.timeUnit = cell
+	case keyLabel, "":
+	case keyError:
+		if strings.EqualFold(cell, "true") {
+			parsed.outcome = suite.Failed
+		} else if parsed.iterations == 0 {
+			parsed.outcome = suite.Skipped
+		}
+	case keyMessage:
+		parsed.reason = cell
+	default:
+		var value float64
+		value, err = r.numberIn(cell)
+		parsed.addCounter(column, value)
+	}
+	return err
+}
+
+// numberIn reads a number as C++ prints it, or with the decimal comma of a spreadsheet.
+func (r *csvReader) numberIn(cell string) (float64, error) {
+	mark := r.ctx.Decimal
+	if mark == 0 && r.separator != ',' {
+		mark = number.Mark(cell)
+	}
+	if mark == ',' {
+		return number.Parse(cell, mark)
+	}
+	value, err := strconv.ParseFloat(strings.TrimSpace(cell), 64)
+	switch {
+	case strings.HasSuffix(cell, "nan"): // it may have a sign
+		return math.NaN(), nil
+	case err != nil:
+		return 0, fmt.Errorf("%s is not a number", record.Excerpt(cell))
+	}
+	return value, nil
+}
