@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"maps"
-	"slices"
 
 	"example.com/metricc.git/internal/model"
 	"example.com/metricc.git/internal/plan"
@@ -111,7 +110,7 @@ func (p *planner) fill(metrics []Metric, needs plan.Needs) {
 
 func (p *planner) addSoftware(events []*model.Def) {
 	for _, event := range events {
-		if !slices.Contains(p.Software, event.Name) {
+		if _, isListed := p.Spellings[event.Name]; !isListed {
 			p.Software = append(p.Software, event.Name)
 		}
 		p.addEvent(event)

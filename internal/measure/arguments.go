@@ -71,8 +71,12 @@ func (p *planner) perfGroup(pt *part, group []*model.Def) perfList {
 		return perfList{groups: []string{braced(p.spell(pt, group))}}
 	}
 	var spelled perfList
+	ledBy := map[*model.Def][]*model.Def{}
 	for _, event := range group {
-		led := slices.DeleteFunc(slices.Clone(group), func(other *model.Def) bool { return other.Leader != event })
+		ledBy[event.Leader] = append(ledBy[event.Leader], event)
+	}
+	for _, event := range group {
+		led := ledBy[event]
 		switch {
 		case len(led) > 0:
 			members := slices.Concat([]*model.Def{event}, led)

@@ -264,7 +264,11 @@ func (p *planner) spareForSMT(pt *part, events []*model.Def) (plan.Needs, error)
 	if err != nil {
 		return plan.Needs{}, err
 	}
-	isPlanned := func(event *model.Def) bool { return slices.Contains(pt.needs.All, event) }
+	planned := map[*model.Def]bool{}
+	for _, event := range pt.needs.All {
+		planned[event] = true
+	}
+	isPlanned := func(event *model.Def) bool { return planned[event] }
 	for i, need := range needs.Each {
 		needs.Each[i] = slices.DeleteFunc(need, isPlanned)
 	}

@@ -66,14 +66,16 @@ func areCountable(cat *catalog.Catalog, names []string) bool {
 }
 
 func bestUnlock(metrics []waiting) Unlock {
+	waitingFor := byRarestEvent(metrics)
+	tried := map[string]bool{}
 	var best Unlock
 	for i, candidate := range metrics[:min(len(metrics), mostCandidates)] {
-		unlock := Unlock{Events: candidate.lacks}
-		for _, metric := range metrics {
-			if containsAll(unlock.Events, metric.lacks) {
-				unlock.Metrics = append(unlock.Metrics, metric.name)
-			}
+		key := list.Key(candidate.lacks)
+		if tried[key] {
+			continue
 		}
+		tried[key] = true
+		unlock := Unlock{Events: candidate.lacks, Metrics: givenBy(candidate.lacks, metrics, waitingFor)}
 		givesMorePerEvent := len(unlock.Metrics)*len(best.Events) > len(best.Metrics)*len(unlock.Events)
 		if i == 0 || givesMorePerEvent {
 			best = unlock
@@ -82,13 +84,38 @@ func bestUnlock(metrics []waiting) Unlock {
 	return best
 }
 
-func containsAll(events, wanted []string) bool {
-	for _, event := range wanted {
-		if !slices.Contains(events, event) {
-			return false
+// byRarestEvent files the index of each metric under the one of its events that the fewest metrics lack.
+func byRarestEvent(metrics []waiting) map[string][]int {
+	lackedBy := map[string]int{}
+	for _, metric := range metrics {
+		for _, event := range metric.lacks {
+			lackedBy[event]++
 		}
 	}
-	return true
+	waitingFor := map[string][]int{}
+	for i, metric := range metrics {
+		rarest := slices.MinFunc(metric.lacks, func(a, b string) int { return lackedBy[a] - lackedBy[b] })
+		waitingFor[rarest] = append(waitingFor[rarest], i)
+	}
+	return waitingFor
+}
+
+// givenBy returns the metrics that lack only these events, in their order.
+func givenBy(events []string, metrics []waiting, waitingFor map[string][]int) []string {
+	isAdded := map[string]bool{}
+	var candidates []int
+	for _, event := range events {
+		isAdded[event] = true
+		candidates = append(candidates, waitingFor[event]...)
+	}
+	slices.Sort(candidates)
+	var given []string
+	for _, i := range slices.Compact(candidates) {
+		if !slices.ContainsFunc(metrics[i].lacks, func(event string) bool { return !isAdded[event] }) {
+			given = append(given, metrics[i].name)
+		}
+	}
+	return given
 }
 
 func stillWaiting(metrics []waiting, added []string) []waiting {

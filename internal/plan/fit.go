@@ -24,7 +24,7 @@ func (m Machine) Fits(events []*model.Def) bool {
 		return true
 	}
 	// Most of the groups that a search tries are simply too large, which is quick to see.
-	if m.heldBesides(events)+countNeedingGeneral(events) > len(m.General) {
+	if m.roomBeside(events) < 0 {
 		return false
 	}
 	pinned, ok := claimResources(events)
@@ -41,12 +41,18 @@ func (m Machine) Fits(events []*model.Def) bool {
 	return m.obeysErrata(events, choices) && matchPinned(events, choices, pinned)
 }
 
-// countNeedingGeneral counts the events that have no counter with a name to fall back on.
-func countNeedingGeneral(events []*model.Def) int {
+// roomBeside returns the most general counters that a group can leave free. It is negative if the group is too large.
+func (m Machine) roomBeside(events []*model.Def) int {
+	return len(m.General) - m.heldBesides(nil) - generalTaken(events)
+}
+
+// generalTaken counts the general counters that the events take in any group.
+func generalTaken(events []*model.Def) int {
 	isNamed := func(counter string) bool { return !number.Digits(counter) }
 	n := 0
 	for _, event := range events {
-		if !slices.ContainsFunc(event.Counters, isNamed) {
+		n += event.ExtraCounters
+		if !slices.ContainsFunc(event.Counters, isNamed) { // it has no counter with a name to fall back on
 			n++
 		}
 	}

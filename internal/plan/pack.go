@@ -10,7 +10,6 @@
 package plan
 
 import (
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -58,10 +57,16 @@ func (m Machine) setsToPlace(needs [][]*model.Def, all []*model.Def) [][]*model.
 func withoutSubsets(sets [][]*model.Def) [][]*model.Def {
 	sortBySize(sets, 1)
 	var kept [][]*model.Def
+	keptWith := map[*model.Def][][]*model.Def{}
+	byRarity := func(a, b *model.Def) int { return len(keptWith[a]) - len(keptWith[b]) }
 	for _, set := range sets {
 		containsSet := func(other []*model.Def) bool { return lacking(other, set) == 0 }
-		if len(set) > 0 && !slices.ContainsFunc(kept, containsSet) {
-			kept = append(kept, set)
+		if len(set) == 0 || slices.ContainsFunc(keptWith[slices.MinFunc(set, byRarity)], containsSet) {
+			continue
+		}
+		kept = append(kept, set)
+		for _, event := range set {
+			keptWith[event] = append(keptWith[event], set)
 		}
 	}
 	return kept
@@ -75,7 +80,8 @@ func sortBySize(sets [][]*model.Def, sizeClass int) {
 
 // search packs the sets in their own order and then in shuffled ones, and returns the fewest groups.
 func (m Machine) search(sets [][]*model.Def) [][]*model.Def {
-	best := m.packInOrder(sets)
+	packer := m.newPacker(sets)
+	best := packer.packInOrder(sets)
 	placementsPerOrder := 1 + len(sets)*len(best)
 	random := rand.New(rand.NewPCG(1, 1))
 	for range min(maxOrders, maxPlacements/placementsPerOrder) {
@@ -84,42 +90,12 @@ func (m Machine) search(sets [][]*model.Def) [][]*model.Def {
 		}
 		random.Shuffle(len(sets), func(i, j int) { sets[i], sets[j] = sets[j], sets[i] })
 		sortBySize(sets, 1+random.IntN(maxSizeClass))
-		groups := m.packInOrder(sets)
+		groups := packer.packInOrder(sets)
 		if len(groups) < len(best) {
 			best = groups
 		}
 	}
 	return best
-}
-
-// packInOrder puts each set in the best group so far, or in a new one.
-func (m Machine) packInOrder(sets [][]*model.Def) [][]*model.Def {
-	var groups [][]*model.Def
-	for _, set := range sets {
-		if i, ok := m.bestGroup(groups, set); ok {
-			groups[i] = union(groups[i], set)
-		} else {
-			groups = append(groups, slices.Clone(set))
-		}
-	}
-	return groups
-}
-
-// bestGroup finds, among the groups that have room for the set, the first that it adds the fewest events to.
-func (m Machine) bestGroup(groups [][]*model.Def, set []*model.Def) (index int, found bool) {
-	fewest := math.MaxInt
-	for i, group := range groups {
-		added := lacking(group, set)
-		if added >= fewest {
-			continue
-		}
-		if added == 0 || m.Fits(union(group, set)) {
-			index = i
-			found = true
-			fewest = added
-		}
-	}
-	return index, found
 }
 
 // lacking counts the events of set that are not in group.
