@@ -19,6 +19,9 @@ const (
 	exprLangName     = "expr-lang"
 	straightGoName   = "straight-line Go"
 	cName            = "C"
+	straightCName    = "straight-line C"
+	exportedGoName   = "export --to go"
+	exportedCName    = "export --to c"
 )
 
 // minMeasuringTime is how long the cached rows are evaluated over and over, for one measurement.
@@ -69,7 +72,11 @@ func (s *suite) library() error {
 	if err != nil {
 		return err
 	}
-	contenders := slices.Concat(own, interpreted, native)
+	exported, err := s.exportedContenders()
+	if err != nil {
+		return err
+	}
+	contenders := slices.Concat(own, interpreted, native, exported)
 	times, err := race(s.rounds, contenders)
 	if err != nil {
 		return err
@@ -85,6 +92,11 @@ func (s *suite) library() error {
 		allocations, times[evalName]/times[straightGoName])
 	fmt.Printf("  Eval on %d CPUs does %.2fx the rows of one\n",
 		runtime.NumCPU(), times[evalName]/times[parallelEvalName])
+	fmt.Printf("  %s takes %.2fx the time of straight-line Go\n",
+		exportedGoName, times[exportedGoName]/times[straightGoName])
+	if cTime, ok := times[straightCName]; ok {
+		fmt.Printf("  %s takes %.2fx the time of straight-line C\n", exportedCName, times[exportedCName]/cTime)
+	}
 	if cTime, ok := times[cName]; ok {
 		fmt.Printf("  EvalColumns takes %.2fx the time of C\n", times[evalColumnsName]/cTime)
 	}

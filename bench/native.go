@@ -25,17 +25,9 @@ const (
 	float64Size = 8
 )
 
-const goSource = `package main
-
-import (
-	"encoding/binary"
-	"fmt"
-	"math"
-	"os"
-	"time"
-)
-
-var nan = math.NaN()
+const goSource = goDriver + `
+var zero float64
+var nan = zero / zero
 
 func div(a, b float64) float64 {
 	if b == 0 {
@@ -52,8 +44,18 @@ func pick(c bool, a, b float64) float64 {
 }
 
 //go:noinline
-func eval(out *[METRICS]float64, e *[EVENTS]float64) {
+func Eval(out *[METRICS]float64, e *[EVENTS]float64) {
 BODY}
+`
+
+const goDriver = `package main
+
+import (
+	"encoding/binary"
+	"fmt"
+	"os"
+	"time"
+)
 
 var in [ROWS][EVENTS]float64
 var out [ROWS][METRICS]float64
@@ -66,14 +68,14 @@ func main() {
 	passes := 0
 	for time.Since(start) < 200*time.Millisecond {
 		for r := range in {
-			eval(&out[0], &in[r])
+			Eval(&out[0], &in[r])
 		}
 		passes++
 	}
 	fmt.Println(float64(time.Since(start).Nanoseconds()) / float64(passes*ROWS))
 
 	for r := range in {
-		eval(&out[r], &in[r])
+		Eval(&out[r], &in[r])
 	}
 	data, _ = binary.Append(nil, binary.NativeEndian, &out)
 	os.WriteFile(os.Args[2], data, 0o600)
@@ -88,22 +90,32 @@ var goLanguage = language{
 	forms:     map[syntax.Op]string{syntax.Div: "div(%s, %s)", syntax.Cond: "pick(%s, %s, %s)"},
 }
 
-const cSource = `#include <math.h>
-#include <stdio.h>
-#include <time.h>
-
-static inline double quotient(double a, double b) { return b == 0 ? NAN : a / b; }
-static inline double min(double a, double b) { return a < b || a != a ? a : b; }
-static inline double max(double a, double b) { return a > b || a != a ? a : b; }
-
+const cSource = cFunctions + `
 /* The padding keeps the columns from falling into one set of the cache. */
 double e[EVENTS][ROWS + 8] __attribute__((aligned(64)));
 double out[METRICS][ROWS + 8] __attribute__((aligned(64)));
+#define COUNT(r, i) e[i][r]
+#define VALUE(r, i) out[i][r]
 
 __attribute__((noipa)) void eval(void) {
 	for (int r = 0; r < ROWS; r++) {
 BODY	}
 }
+
+static void keep_values(void) {}
+` + cDriver
+
+const cFunctions = `#include <math.h>
+
+static inline double quotient(double a, double b) { return b == 0 ? NAN : a / b; }
+static inline double min(double a, double b) { return a < b || a != a ? a : b; }
+static inline double max(double a, double b) { return a > b || a != a ? a : b; }
+`
+
+// cDriver times eval, and then calls keep_values to fill in each VALUE.
+const cDriver = `
+#include <stdio.h>
+#include <time.h>
 
 static double nanoseconds(void) {
 	struct timespec t;
@@ -115,7 +127,7 @@ int main(int argc, char **argv) {
 	FILE *f = fopen(argv[1], "rb");
 	for (int r = 0; r < ROWS; r++)
 		for (int i = 0; i < EVENTS; i++)
-			if (fread(&e[i][r], sizeof(double), 1, f) != 1)
+			if (fread(&COUNT(r, i), sizeof(double), 1, f) != 1)
 				return 1;
 
 	double start = nanoseconds();
@@ -126,10 +138,11 @@ int main(int argc, char **argv) {
 	}
 	printf("%f\n", (nanoseconds() - start) / passes / ROWS);
 
+	keep_values();
 	f = fopen(argv[2], "wb");
 	for (int r = 0; r < ROWS; r++)
 		for (int i = 0; i < METRICS; i++)
-			fwrite(&out[i][r], sizeof(double), 1, f);
+			fwrite(&VALUE(r, i), sizeof(double), 1, f);
 	return fclose(f);
 }
 `
@@ -159,7 +172,7 @@ func (s *suite) nativeContenders() ([]contender, error) {
 	if !available("gcc", "--version") {
 		return contenders, nil
 	}
-	cProgram, err := s.buildNativeC()
+	cProgram, err := s.buildC("columns", cSource, cLanguage)
 	if err != nil {
 		return nil, err
 	}
@@ -184,12 +197,12 @@ func (s *suite) buildNativeGo() (program string, err error) {
 	return s.build("straight", source, s.dir)
 }
 
-func (s *suite) buildNativeC() (program string, err error) {
-	const source = "columns.c"
-	if err := s.writeSource(source, cSource, cLanguage); err != nil {
+func (s *suite) buildC(name, template string, l language) (program string, err error) {
+	source := name + ".c"
+	if err := s.writeSource(source, template, l); err != nil {
 		return "", err
 	}
-	program = s.path("columns")
+	program = s.path(name)
 	gcc := exec.Command("gcc", "-O3", "-march=native", "-ffp-contract=off", "-fno-trapping-math",
 		"-o", program, s.path(source))
 	output, err := gcc.CombinedOutput()

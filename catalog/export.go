@@ -47,6 +47,7 @@ type PrometheusOptions struct {
 
 // PrometheusRules returns a rule file that records the program's metrics. Their
 // counts are the increases over the window, which is also their elapsed time.
+// A comment names each counter that has a width, since Prometheus takes a wrap for a reset.
 // It fails, naming the cause, if a name is not valid in Prometheus.
 func (p *Program) PrometheusRules(opts PrometheusOptions) (string, error) {
 	opts.Series = cmp.Or(opts.Series, "perf_events_total")
@@ -64,6 +65,10 @@ func (p *Program) exported() *export.Program {
 		Wall:    bind.NoColumn,
 		Gauges:  p.binder.Columns.Gauges(),
 		Names:   map[graph.ID]string{},
+		Widths:  map[int]int{},
+	}
+	for column, name := range out.Columns {
+		_, out.Widths[column] = p.catalog.model.Cumulation(name)
 	}
 	for _, binding := range p.binder.Bindings {
 		if binding.Column != bind.NoColumn && binding.Def.Name == eventname.WallTime {

@@ -3,6 +3,8 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -15,34 +17,51 @@ import (
 const (
 	toSQL        = "sql"
 	toPrometheus = "prometheus"
+	toGo         = "go"
+	toC          = "c"
 )
+
+var exportTargets = []string{toSQL, toPrometheus, toGo, toC}
+
+// targetFlags lists the flags that only some targets take.
+var targetFlags = []struct{ targets, flags []string }{
+	{targets: []string{toSQL}, flags: []string{"dialect", "table", "labels"}},
+	{targets: []string{toPrometheus}, flags: []string{"series", "event-label", "match", "window", "alerts"}},
+	{targets: []string{toSQL, toPrometheus}, flags: []string{"by", "total", "concurrent", "sequential"}},
+	{targets: []string{toGo}, flags: []string{"package"}},
+	{targets: []string{toGo, toC}, flags: []string{"prefix"}},
+}
 
 type exportFlags struct {
 	jobFlags
 	to         string
 	sql        catalog.SQLOptions
 	prometheus catalog.PrometheusOptions
+	code       query.CodeOptions
 }
 
 func (a *app) newExport() *cobra.Command {
 	f := &exportFlags{}
 	cmd := &cobra.Command{
-		Use:   "export --to sql|prometheus [SAMPLE]",
-		Short: "Compile a catalog to SQL or to Prometheus rules",
-		Long: `Print a SELECT over a table with a column for each event, or recording rules over counter series.
+		Use:   "export --to sql|prometheus|go|c [SAMPLE]",
+		Short: "Compile a catalog to SQL, Prometheus rules, Go or C",
+		Long: `Print a SELECT over a table with a column for each event, recording rules over counter series,
+or a Go file or a C header with a function that computes the metrics of one sample.
 
 SAMPLE is a file with a few rows of your data, which says which events and labels there are. Without
 one, the events are those that 'metricc events' would count.`,
 		Example: `  metricc export --to sql --dialect duckdb --table counts -c ivybridge --by host sample.csv
-  metricc export --to prometheus -c zen4 -g topdown --by instance --alerts`,
+  metricc export --to prometheus -c zen4 -g topdown --by instance --alerts
+  metricc export --to go --package zen4 -c zen4 -g topdown -o zen4.go
+  metricc export --to c --prefix zen4 -c zen4 -m ipc -o zen4.h`,
 		Args:    cobra.MaximumNArgs(1),
 		PreRunE: func(cmd *cobra.Command, _ []string) error { return f.checkTarget(cmd) },
 		RunE:    func(_ *cobra.Command, paths []string) error { return a.export(f, paths) },
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&f.to, "to", "", "`TARGET`: sql or prometheus")
-	completeWith(cmd, "to", func() []string { return []string{toSQL, toPrometheus} })
+	flags.StringVar(&f.to, "to", "", "`TARGET`: sql, prometheus, go or c")
+	completeWith(cmd, "to", func() []string { return exportTargets })
 	f.catalog.register(cmd)
 	f.registerSums(cmd)
 	flags.StringVar(&f.sql.Dialect, "dialect", "duckdb", "sql: `DIALECT`, duckdb or postgres")
@@ -55,6 +74,9 @@ one, the events are those that 'metricc events' would count.`,
 	flags.DurationVar(&f.prometheus.Window, "window", 5*time.Minute,
 		"prometheus: the `DURATION` over which counts are taken")
 	flags.BoolVar(&f.prometheus.Alerts, "alerts", false, "prometheus: add an alerting rule for each threshold")
+	flags.StringVar(&f.code.Package, "package", "metrics", "go: `NAME` of the package")
+	flags.StringVar(&f.code.Prefix, "prefix", "",
+		"go, c: start each declared name with `PREFIX` (in C, default metricc)")
 	f.registerReading(cmd)
 	f.registerDelta(cmd)
 	flags.Lookup("delta").Hidden = true // it is there to be refused with the reason
@@ -62,25 +84,23 @@ one, the events are those that 'metricc events' would count.`,
 	return cmd
 }
 
-// checkTarget refuses the flags of the other target.
+// checkTarget refuses the flags that are for other targets.
 func (f *exportFlags) checkTarget(cmd *cobra.Command) error {
+	if !slices.Contains(exportTargets, f.to) {
+		return errors.New("say what to export: --to sql, --to prometheus, --to go or --to c")
+	}
+	if f.source.Delta && (f.to == toGo || f.to == toC) {
+		return errors.New("export has no --delta: the code takes the counts of one interval, " +
+			"so give it the differences")
+	}
 	if f.source.Delta {
 		return errors.New("export has no --delta: the SQL takes each row for the counts of one interval, " +
 			"so give it a view of the differences; the Prometheus rules take the increase of each counter already")
 	}
-	switch f.to {
-	case toSQL:
-		return refuseFlags(cmd, toPrometheus, "series", "event-label", "match", "window", "alerts")
-	case toPrometheus:
-		return refuseFlags(cmd, toSQL, "dialect", "table", "labels")
-	}
-	return errors.New("say what to export: --to sql or --to prometheus")
-}
-
-func refuseFlags(cmd *cobra.Command, target string, flags ...string) error {
-	for _, flag := range flags {
-		if cmd.Flags().Changed(flag) {
-			return fmt.Errorf("--%s is for --to %s", flag, target)
+	for _, own := range targetFlags {
+		given := slices.IndexFunc(own.flags, cmd.Flags().Changed)
+		if given >= 0 && !slices.Contains(own.targets, f.to) {
+			return fmt.Errorf("--%s is for --to %s", own.flags[given], strings.Join(own.targets, " or --to "))
 		}
 	}
 	return nil
@@ -92,10 +112,15 @@ func (a *app) export(f *exportFlags, paths []string) error {
 		return err
 	}
 	spec := query.Spec{Source: r.source, Select: r.opts}
-	if f.to == toSQL {
+	switch f.to {
+	case toSQL:
 		spec.SQL = &f.sql
-	} else {
+	case toPrometheus:
 		spec.Prometheus = &f.prometheus
+	case toGo:
+		spec.Go = &f.code
+	case toC:
+		spec.C = &f.code
 	}
 	text, ok, err := query.Export(spec)
 	if err != nil || text == "" {

@@ -26,6 +26,7 @@ type Program struct {
 	Columns []string
 	Wall    int                 // the column of elapsed time, or -1
 	Gauges  map[int]string      // the rule of each column that holds a gauge
+	Widths  map[int]int         // the bits at which the counter of each column wraps, or 0
 	Names   map[graph.ID]string // of the nodes that a definition gives
 	Outputs []Output
 }

@@ -165,9 +165,22 @@ func (p *rulePrinter) printf(format string, args ...any) { fmt.Fprintf(&p.out, f
 
 func (p *rulePrinter) hasAlert(output Output) bool { return p.Alerts && output.Threshold != "" }
 
+// roots returns the nodes that the rules compute.
+func (p *rulePrinter) roots() []graph.ID {
+	var roots []graph.ID
+	for _, output := range p.program.Outputs {
+		roots = append(roots, output.Node)
+		if p.hasAlert(output) {
+			roots = append(roots, output.Flagged)
+		}
+	}
+	return roots
+}
+
 func (p *rulePrinter) printHeader() {
 	catalog := oneLine(p.program.Catalog)
 	p.printf("# Metrics of the catalog %s, written by metricc.\n", catalog)
+	p.printWrapCaveats()
 	p.printf("# Each is computed from the increase of the counts over %s. No value is no sample.\n", p.window)
 	if len(p.program.Gauges) > 0 {
 		p.printf("# A gauge is the mean, the largest, the smallest or the last of its values in that time.\n")
@@ -180,15 +193,11 @@ func (p *rulePrinter) printHeader() {
 // printRecords records the outputs and the shared values, operands first, since
 // Prometheus runs the rules of a group in order.
 func (p *rulePrinter) printRecords() {
-	var roots []graph.ID
 	outputsOf := map[graph.ID][]Output{}
 	for _, output := range p.program.Outputs {
 		outputsOf[output.Node] = append(outputsOf[output.Node], output)
-		roots = append(roots, output.Node)
-		if p.hasAlert(output) {
-			roots = append(roots, output.Flagged)
-		}
 	}
+	roots := p.roots()
 	named := needNames(p.program.Graph, roots, repeatedInPromQL)
 	for _, id := range p.program.Graph.Live(roots) {
 		for _, output := range outputsOf[id] {
@@ -247,6 +256,4 @@ func camelCase(name string) string {
 // templateText escapes text for an annotation, which Prometheus runs as a template.
 func templateText(text string) string { return strings.ReplaceAll(oneLine(text), "{", `{{ "{" }}`) }
 
-func yamlString(text string) string { return "'" + yamlEscape(text) + "'" }
-
-func yamlEscape(text string) string { return strings.ReplaceAll(text, "'", "''") }
+func yamlString(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }

@@ -155,11 +155,6 @@ func (p *rulePrinter) increase(event string) term {
 	return p.aggregate("sum", fmt.Sprintf("increase(%s[%s])", selector, p.window))
 }
 
-// RulesRead reports whether rules that [Prometheus] has returned select the series of an event.
-func RulesRead(rules, event string) bool {
-	return strings.Contains(rules, yamlEscape(matcher("", event)))
-}
-
 func (p *rulePrinter) aggregate(operator, expr string) term {
 	return atomf("%s by (%s) (%s)", operator, strings.Join(p.By, ", "), expr)
 }

@@ -4,17 +4,14 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/export"
 	"example.com/metricc.git/internal/label"
 	"example.com/metricc.git/internal/list"
-	"example.com/metricc.git/internal/model"
-	"example.com/metricc.git/internal/phrase"
 )
 
-func (e *exporter) prometheus(program *catalog.Program, columns []string) (string, error) {
+func (e *exporter) prometheus(program *catalog.Program) (string, error) {
 	opts := *e.spec.Prometheus
 	opts.By = e.spec.Source.By
 	if !e.spec.Source.Sums() {
@@ -37,24 +34,10 @@ func (e *exporter) prometheus(program *catalog.Program, columns []string) (strin
 	if err != nil {
 		return "", err
 	}
-	return e.withWrapCaveats(text, columns), nil
-}
-
-// withWrapCaveats says, in a remark and in a comment of the rules, which of the counters that they read can wrap.
-func (e *exporter) withWrapCaveats(rules string, columns []string) string {
-	var comments strings.Builder
-	for _, column := range columns {
-		_, width := model.Of(e.catalog).Cumulation(column)
-		if width == 0 || !export.RulesRead(rules, column) {
-			continue
-		}
-		caveat := fmt.Sprintf("%s wraps at 2^%d, but Prometheus takes a wrap for a reset, "+
-			"so its increase is too low in a window that has one", phrase.OneLine(column), width)
+	for _, caveat := range export.WrapCaveats(text) {
 		e.spec.Source.Remark(caveat + "; have the exporter add up the wraps")
-		comments.WriteString("# " + caveat + ".\n")
 	}
-	heading, rest, _ := strings.Cut(rules, "\n")
-	return heading + "\n" + comments.String() + rest
+	return text, nil
 }
 
 // summedRepeats returns those of the labels over which elapsed time should add, and which the rules sum over.

@@ -1,6 +1,7 @@
-// Package query compiles a catalog to SQL or to Prometheus rules, for counts that are in a database.
+// Package query compiles a catalog to SQL or to Prometheus rules, for counts that are in a database,
+// or to Go or C, for counts that are in a program.
 //
-// A sample file says which events and labels the database has. Without one, the
+// A sample file says which events and labels there are. Without one, the
 // events are those that the catalog would choose to count. The roles of the
 // labels decide how a query sums elapsed time, by the rules of package elapsed.
 package query
@@ -10,20 +11,24 @@ import (
 	"slices"
 
 	"example.com/metricc.git/catalog"
+	"example.com/metricc.git/internal/bind"
+	"example.com/metricc.git/internal/codegen"
 	"example.com/metricc.git/internal/eventname"
 	"example.com/metricc.git/internal/label"
 	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/measure"
+	"example.com/metricc.git/internal/plan"
 	"example.com/metricc.git/internal/selection"
 	"example.com/metricc.git/internal/source"
 )
 
-// A Spec says what to export. One of SQL and Prometheus is set. Remarks go to Source.Remark.
+// A Spec says what to export. One of SQL, Prometheus, Go and C is set. Remarks go to Source.Remark.
 type Spec struct {
 	Source     source.Spec // the catalog, how to sum, and the sample if there is one
 	Select     catalog.Options
 	SQL        *catalog.SQLOptions        // its Labels are all those of the table, or nil for the sample's
 	Prometheus *catalog.PrometheusOptions // its By is taken from Source
+	Go, C      *CodeOptions
 }
 
 type exporter struct {
@@ -70,15 +75,18 @@ func (e *exporter) selectMetrics() (*selection.Selection, error) {
 				e.sample.Names()[0])
 		}
 	} else {
-		plan, err := e.catalog.Plan(&e.spec.Select)
+		planned, err := e.catalog.Plan(&e.spec.Select)
 		if err != nil {
 			return nil, err
 		}
-		if plan.Metrics == nil && plan.Unavailable != nil {
-			measure.RemarkUnavailable(e.catalog, plan, &e.spec.Select, e.spec.Source.Remark)
+		if planned.Metrics == nil && planned.Unavailable != nil {
+			measure.RemarkUnavailable(e.catalog, planned, &e.spec.Select, e.spec.Source.Remark)
 			return nil, nil
 		}
-		columns = e.withThresholdEvents(plan.Events)
+		columns = e.withThresholdEvents(planned.Events)
+		if e.spec.Go != nil || e.spec.C != nil {
+			columns = e.inCatalogOrder(columns)
+		}
 	}
 	s, err := selection.New(e.catalog, &e.spec.Select, [][]string{columns})
 	if err != nil {
@@ -108,10 +116,15 @@ func (e *exporter) compile(s *selection.Selection) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if e.spec.SQL != nil {
+	switch {
+	case e.spec.SQL != nil:
 		return e.sql(program.Program)
+	case e.spec.Go != nil:
+		return codegen.Go(e.forCode(program.Program), *e.spec.Go)
+	case e.spec.C != nil:
+		return codegen.C(e.forCode(program.Program), *e.spec.C)
 	}
-	return e.prometheus(program.Program, s.Lists[0])
+	return e.prometheus(program.Program)
 }
 
 // role returns what a label means for elapsed time, as it would in a sum.
@@ -128,12 +141,9 @@ func (e *exporter) role(name string) label.Role {
 
 // usesElapsedTime reports whether a metric of the program rests on a column of elapsed time.
 func usesElapsedTime(program *catalog.Program) bool {
-	isElapsedTime := func(step catalog.Step) bool { return step.Name == eventname.WallTime && step.Column != "" }
-	for _, metric := range program.Metrics() {
-		steps, err := program.Explain(metric.Name, nil)
-		if err == nil && metric.Missing == nil && slices.ContainsFunc(steps, isElapsedTime) {
-			return true
-		}
-	}
-	return false
+	binder, outputs := plan.Bindings(program)
+	available := slices.DeleteFunc(slices.Clone(outputs), func(output *bind.Binding) bool { return output.Never })
+	return slices.ContainsFunc(binder.Reach(available...), func(binding *bind.Binding) bool {
+		return binding.Def.Name == eventname.WallTime && binding.Column != bind.NoColumn
+	})
 }
