@@ -122,7 +122,7 @@ func (s *selector) earlierMeaning(def *model.Def) *model.Def {
 	switch {
 	case len(matches) > 0 && !matches[0].Pos.File.Builtin && s.catalog.IsAdded(def):
 		return matches[0]
-	case len(matches) == 0 && s.columns.Has(def.Name) && s.catalog.IsAdded(def):
+	case len(matches) == 0 && s.catalog.IsAdded(def) && s.columns.Has(def.Name): // last, as Has reads every column
 		return s.columns.Adopt(def.Name)
 	}
 	return nil
