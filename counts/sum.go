@@ -68,6 +68,7 @@ type Sum struct {
 
 	groups  []*group
 	byKey   map[string]*group
+	cache   *groupCache // nil until a long batch needs it
 	key     []byte
 	samples uint64 // so far
 	inputs  map[*origin]int

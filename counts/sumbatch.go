@@ -1,6 +1,8 @@
 package counts
 
 import (
+	"encoding/binary"
+
 	"example.com/metricc.git/internal/input/record"
 	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/number"
@@ -16,8 +18,10 @@ import (
 type batchAdder = record.BatchAdder[Sample]
 
 const (
-	groupsAhead = 32       // that are found before any is added to
-	maxByValue  = 16 << 10 // bounds the memory of labelLayout.byValue
+	groupsAhead  = 32   // that are found before any is added to
+	cachedFrom   = 5000 // samples; a smaller sum is not worth the memory of a groupCache
+	cacheBits    = 14
+	longestShort = 16
 )
 
 func (s *Sum) addAll(samples []Sample) error {
@@ -59,28 +63,62 @@ func (s *Sum) findGroups(groups []*group, samples []Sample) []*group {
 		if g == nil {
 			break
 		}
+		number.Prefetch(g.first[:])
 		groups = append(groups, g)
 	}
 	return groups
 }
 
-// knownGroupOf returns nil if the group is new. The value of a lone label is looked up as it is, with no key to build.
+// knownGroupOf returns nil if the group is new.
 func (s *Sum) knownGroupOf(sample *Sample) *group {
-	layout := s.layout
-	if len(layout.kept) != 1 {
+	kept := s.layout.kept
+	if len(kept) != 1 || s.samples < cachedFrom {
 		return s.lookUp(sample)
 	}
-	value := sample.Labels[layout.kept[0].index].Value
-	g := layout.byValue[value]
-	if g != nil {
-		return g
+	if s.cache == nil {
+		s.cache = &groupCache{label: kept[0].lower}
 	}
-	g = s.lookUp(sample)
-	if g != nil && len(layout.byValue) < maxByValue {
-		if layout.byValue == nil {
-			layout.byValue = map[string]*group{}
-		}
-		layout.byValue[value] = g
+	value := sample.Labels[kept[0].index].Value
+	if len(value) > longestShort || s.cache.label != kept[0].lower {
+		return s.lookUp(sample)
 	}
-	return g
+	key := shortTextOf(value)
+	entry := &s.cache.entries[key.hash()>>(64-cacheBits)]
+	if entry.group == nil || entry.value != key {
+		entry.value = key
+		entry.group = s.lookUp(sample)
+	}
+	return entry.group
 }
+
+// A groupCache finds a group by the value of its one label, with one access to memory where a map takes three.
+// Each value has one place in it, which it takes from any other.
+type groupCache struct {
+	label   string // in lower case
+	entries [1 << cacheBits]struct {
+		value shortText
+		group *group
+	}
+}
+
+// A shortText holds a text of up to longestShort bytes. Its head and tail may overlap.
+type shortText struct {
+	head, tail uint64
+	length     int
+}
+
+func shortTextOf(text string) shortText {
+	const wordSize = 8
+	short := shortText{length: len(text)}
+	if len(text) >= wordSize {
+		short.head = binary.LittleEndian.Uint64([]byte(text[:wordSize]))
+		short.tail = binary.LittleEndian.Uint64([]byte(text[len(text)-wordSize:]))
+		return short
+	}
+	for i := range len(text) {
+		short.head = short.head<<8 | uint64(text[i])
+	}
+	return short
+}
+
+func (t shortText) hash() uint64 { return scramble(t.head + t.tail<<1) }

@@ -29,8 +29,6 @@ type labelLayout struct {
 	time, date   int         // the indexes of those labels, or noLabel
 	run          int         // likewise, if that label is a repeat
 	repeats      []keptLabel // other than run and date; sorted as kept is
-
-	byValue map[string]*group // some groups, if only one label is kept; see knownGroupOf
 }
 
 const noLabel = -1

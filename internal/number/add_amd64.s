@@ -39,15 +39,15 @@ done:
 	MOVQ CX, ret+48(FP)
 	RET
 
-// func prefetch(values []float64)
-TEXT ·prefetch(SB), NOSPLIT, $0-24
-	MOVQ values_base+0(FP), SI
-	MOVQ values_len+8(FP), DX
-	LEAQ (SI)(DX*8), DX
+// func prefetchBytes(start unsafe.Pointer, size uintptr)
+TEXT ·prefetchBytes(SB), NOSPLIT, $0-16
+	MOVQ start+0(FP), SI
+	MOVQ size+8(FP), DX
+	ADDQ SI, DX
 	ANDQ $~63, SI
 
 line:
-	PREFETCHT0 (SI)
+	BYTE $0x0f; BYTE $0x0d; BYTE $0x0e // PREFETCHW (SI)
 	ADDQ       $64, SI
 	CMPQ       SI, DX
 	JCS        line

@@ -4,6 +4,7 @@ package number
 
 import (
 	"slices"
+	"unsafe"
 
 	"golang.org/x/sys/cpu"
 )
@@ -52,5 +53,11 @@ func addExactly(sums, terms []float64) int {
 //go:noescape
 func addFoursAVX(sums, terms []float64) int
 
+func prefetch[T any](items []T) {
+	const mostBytes = 512
+	size := uintptr(len(items)) * unsafe.Sizeof(items[0])
+	prefetchBytes(unsafe.Pointer(unsafe.SliceData(items)), min(size, mostBytes))
+}
+
 //go:noescape
-func prefetch(values []float64)
+func prefetchBytes(start unsafe.Pointer, size uintptr)

@@ -3,7 +3,7 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// This reads up to eight cells of digits from each 64 bytes of text, with AVX-512.
+// This reads up to eight cells of digits from each window of 64 bytes, with AVX-512.
 //
 // Masks with a bit for each byte show where the digits of each cell start and end. VPCOMPRESSB turns the
 // masks into positions, and VPERMB then gives each cell 16 bytes of its own, with its digits at their end.
@@ -45,11 +45,19 @@ GLOBL beforeEnd<>(SB), RODATA|NOPTR, $16
 #define QUOTES Z29
 #define MAX_DIGITS X30
 
-// The masks, and what else is known of the 64 bytes.
+// The masks, and what else is known of the window.
 #define STARTS R11
 #define ENDS R12
 #define OTHERS R13 // the bytes that a cell cannot have, apart from separators
 #define LENGTH DX  // of the cells that are taken
+#define AT_SEPARATORS K3
+#define AT_NEWLINES K4
+#define AT_NO_DIGITS K5
+
+// LOAD_WINDOW puts 64 bytes in Z0, and their values as digits in Z8. The predicate 5 is "not less".
+#define LOAD_WINDOW(address) \
+	VMOVDQU64 address, Z0; VPSUBB ZEROS, Z0, Z8; \
+	VPCMPEQB SEPARATORS, Z0, AT_SEPARATORS; VPCMPEQB NEWLINES, Z0, AT_NEWLINES; VPCMPUB $5, TENS, Z8, AT_NO_DIGITS
 
 #define FILL_BYTES(value, z) MOVL $(value), AX; VPBROADCASTB AX, z
 #define FILL_WORDS(value, z) MOVL $(value), AX; VPBROADCASTD AX, z
@@ -74,7 +82,7 @@ TEXT ·readIntegersAVX512(SB), NOSPLIT, $0-72
 	MOVQ            dst_len+8(FP), R10
 	MOVQ            text_base+24(FP), SI
 	MOVQ            text_len+32(FP), R8
-	LEAQ            -(64+const_lookAhead)(SI)(R8*1), R8 // the last place where 64 bytes may start
+	LEAQ            -128(SI)(R8*1), R8 // the last place where two windows fit
 	XORL            CX, CX
 	VMOVDQU64       indexes<>(SB), INDEXES
 	VMOVDQU64       evenCells<>(SB), EVEN_CELLS
@@ -92,35 +100,37 @@ TEXT ·readIntegersAVX512(SB), NOSPLIT, $0-72
 	FILL_WORDS(0x00010064, JOIN_TWOS)
 	FILL_WORDS(0x00012710, JOIN_FOURS)
 	FILL_WORDS(100000000, JOIN_EIGHTS)
+	CMPQ SI, R8
+	JHI  done
+	LOAD_WINDOW((SI))
 
 window:
 	CMPQ SI, R8
 	JHI  done
 
 	// R9 has a bit for each cell that dst has room for, up to eight.
-	MOVQ  R10, AX
-	SUBQ  CX, AX
-	JLE   done
-	MOVL  $0xff, R9
-	BZHIL AX, R9, BX
-	CMPQ  AX, $8
+	MOVQ    R10, AX
+	SUBQ    CX, AX
+	JLE     done
+	MOVL    $0xff, R9
+	BZHIL   AX, R9, BX
+	CMPQ    AX, $8
 	CMOVLLT BX, R9
 
-	VMOVDQU64 (SI), Z0
-	VPSUBB    ZEROS, Z0, Z1
-	VPCMPEQB  SEPARATORS, Z0, K1
-	VPCMPEQB  NEWLINES, Z0, K2
-	VPCMPUB   $5, TENS, Z1, K3 // not less
-	KMOVQ     K1, AX
-	KMOVQ     K2, ENDS
-	KMOVQ     K3, OTHERS
-	ORQ       AX, ENDS
-	XORQ      AX, OTHERS
-	CMPB      (SI), $'"'
-	JEQ       quoted
+	KMOVQ AT_SEPARATORS, AX
+	KMOVQ AT_NEWLINES, ENDS
+	KMOVQ AT_NO_DIGITS, OTHERS
+	ORQ   AX, ENDS
+	XORQ  AX, OTHERS
+	CMPB  (SI), $'"'
+	JEQ   quoted
 	FIND_CELLS
 
 convert:
+	// The next window comes first, so that it does not wait behind the long chain of steps below.
+	VMOVDQA64 Z8, Z1
+	LOAD_WINDOW((SI)(LENGTH*1))
+
 	KMOVQ         STARTS, K1
 	KMOVQ         ENDS, K2
 	VPCOMPRESSB.Z INDEXES, K1, Z2
