@@ -46,10 +46,10 @@ type fileJob struct {
 	flags []string // of metricc eval
 }
 
-var fileJobs = []fileJob{
-	{name: "rows", title: "every row"},
-	{name: "sum", title: "--by label", flags: []string{"--by", "label"}},
-}
+var (
+	everyRow = fileJob{name: "rows", title: "every row"}
+	byLabel  = fileJob{name: "sum", title: "--by label", flags: []string{"--by", "label"}}
+)
 
 // filePeers says which peers are installed.
 type filePeers struct{ duckdb, polars bool }
@@ -72,7 +72,7 @@ func (s *suite) files() error {
 	if err != nil {
 		return err
 	}
-	for _, job := range fileJobs {
+	for _, job := range []fileJob{everyRow, byLabel} {
 		if err := s.checkJob(job, small, peers); err != nil {
 			return err
 		}
@@ -80,7 +80,7 @@ func (s *suite) files() error {
 			return err
 		}
 	}
-	return nil
+	return s.manyFiles(large, peers)
 }
 
 func (s *suite) writePolarsScript() error {
@@ -99,7 +99,13 @@ func (s *suite) eval(name string, args ...string) command {
 func (s *suite) jobCommands(job fileJob, input string, peers filePeers) ([]command, error) {
 	ours := s.eval(metriccName, job.flags...)
 	ours.args = append(ours.args, input)
-	commands := []command{ours}
+	commands, err := s.peerCommands(job, input, peers)
+	return slices.Insert(commands, 0, ours), err
+}
+
+// peerCommands returns the commands of the peers for a job. input may be a pattern that matches many files.
+func (s *suite) peerCommands(job fileJob, input string, peers filePeers) ([]command, error) {
+	var commands []command
 	env := []string{"IN=" + input}
 	if peers.duckdb {
 		query, err := os.ReadFile("workload/" + job.name + ".sql")
@@ -158,17 +164,25 @@ func valuesByLabel(c command) ([]float64, error) {
 	return values, nil
 }
 
-// timeJob prints the time and the peak memory of each command.
+// timeJob races metricc and its peers on one file.
 func (s *suite) timeJob(job fileJob, input string, peers filePeers) error {
 	commands, err := s.jobCommands(job, input, peers)
 	if err != nil {
 		return err
 	}
+	if err := s.printRace(job.title, commands); err != nil {
+		return err
+	}
+	return s.printPeakAtTenTimes(job, input)
+}
+
+// printRace prints the time and the peak memory of each command.
+func (s *suite) printRace(title string, commands []command) error {
 	times, err := raceCommands(s.rounds, commands)
 	if err != nil {
 		return err
 	}
-	fmt.Printf("  %s\n", job.title)
+	fmt.Printf("  %s\n", title)
 	for _, c := range commands {
 		peak, err := c.peakMB(nil)
 		if err != nil {
@@ -178,7 +192,7 @@ func (s *suite) timeJob(job fileJob, input string, peers filePeers) error {
 		ratio := seconds / times[metriccName]
 		fmt.Printf("    %-8s %6.2f s  %5.1fx metricc's time  %5.0f MB\n", c.name, seconds, ratio, peak)
 	}
-	return s.printPeakAtTenTimes(job, input)
+	return nil
 }
 
 // printPeakAtTenTimes pipes ten copies of a file through metricc, to show whether its memory grows with the input.

@@ -47,7 +47,7 @@ TEXT ·prefetchBytes(SB), NOSPLIT, $0-16
 	ANDQ $~63, SI
 
 line:
-	BYTE $0x0f; BYTE $0x0d; BYTE $0x0e // PREFETCHW (SI)
+	BYTE $0x0f; BYTE $0x0d; BYTE $0x0e // PREFETCHW (SI), which the assembler does not know
 	ADDQ       $64, SI
 	CMPQ       SI, DX
 	JCS        line

@@ -8,7 +8,7 @@ func AppendCells(dst []byte, values []float64) []byte { return appendCells(dst, 
 // would be rounded. It returns how many it added. There must be a sum for each term.
 func AddExactly(sums, terms []float64) int { return addExactly(sums[:len(terms)], terms) }
 
-// Prefetch asks the processor to bring the start of a list into its cache. It may do nothing.
+// Prefetch asks the processor to bring the start of a list into its cache, to be changed. It may do nothing.
 func Prefetch[T any](items []T) { prefetch(items) }
 
 // addExactlyPortable is the twin of the assembly behind [AddExactly].

@@ -55,6 +55,9 @@ func addFoursAVX(sums, terms []float64) int
 
 func prefetch[T any](items []T) {
 	const mostBytes = 512
+	if !cpu.X86.HasAVX2 { // some older processors lack the instruction
+		return
+	}
 	size := uintptr(len(items)) * unsafe.Sizeof(items[0])
 	prefetchBytes(unsafe.Pointer(unsafe.SliceData(items)), min(size, mostBytes))
 }

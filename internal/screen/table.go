@@ -34,6 +34,9 @@ func (t *table) resize(rows int) {
 
 // setRows fills the first rows of the table. It takes four at a time, which share the cost of finding each column.
 func (t *table) setRows(rows [][]float64) {
+	if len(t.held) == 0 {
+		return
+	}
 	last := len(rows) - 1
 	for row := 0; row <= last; row += 4 {
 		a := rows[row]
