@@ -123,6 +123,7 @@ func (c *comparer) add(f *filePair) error {
 		return err
 	}
 	c.files = append(c.files, f)
+	c.summary.Problems = append(c.summary.Problems, f.findFailures()...)
 	for _, m := range f.matches {
 		c.samplesOld += len(m.old)
 		c.samplesNew += len(m.new)

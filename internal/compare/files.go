@@ -30,12 +30,14 @@ type filePair struct {
 	likeness     likenessChecker
 
 	matches []match
-	total   *match // of two profiles whose parts are the matches, or nil
+	failed  map[string]bool // the benchmarks that failed on the new side, by matchKey
+	total   *match          // of two profiles whose parts are the matches, or nil
 }
 
 // reading returns how to read a side. like is the side that was read before it, or nil.
 func (f *filePair) reading(like *side) source.Spec {
 	spec := f.spec.Source
+	spec.Compares = true
 	spec.Formulas = f.spec.Select.Formulas
 	spec.Params = f.spec.Select.Params
 	spec.Columns = f.spec.Order.Names()
@@ -122,7 +124,7 @@ func (f *filePair) chooseMetrics() error {
 	if f.isProfile() {
 		return hotspot.ShowOwnEvents(f.selection)
 	}
-	return nil
+	return f.selection.ShowOwnCounters(slices.Concat(f.old.inputs.OwnCounters(), f.new.inputs.OwnCounters()))
 }
 
 // sortMetric returns what the user named, or else the leading metric, which is "" if there is none.
@@ -150,7 +152,7 @@ func (f *filePair) compile() error {
 		}
 	}
 	f.ranking = f.rankMetrics()
-	f.likeness = newLikenessChecker(f.metrics)
+	f.likeness = newLikenessChecker(f.metrics, f.old.inputs.Setup(), f.new.inputs.Setup())
 	newParams, err := f.new.inputs.Params(f.spec.Select.Params)
 	f.old.selection = f.selection
 	f.new.selection = f.selection.WithParams(newParams)

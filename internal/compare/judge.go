@@ -157,8 +157,8 @@ func (s *survey) concludeGates() []string {
 	}
 	failures := slices.Concat(tally.failures.sentences("failure"), tally.oneSided.sentences("added or removed row"))
 	if s.summary.Problems != nil {
-		problems := phrase.Count(len(s.summary.Problems), "input")
-		failures = append(failures, "--fail-if cannot be decided, since "+problems+" gave no result")
+		const format = "--fail-if cannot be decided, since %d of the benchmarks or files gave no result"
+		failures = append(failures, fmt.Sprintf(format, len(s.summary.Problems)))
 	}
 	var passes []string
 	for _, condition := range s.spec.FailIf {

@@ -6,21 +6,38 @@ import (
 
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/analysis"
+	"example.com/metricc.git/internal/input/record"
 	"example.com/metricc.git/internal/note"
 	"example.com/metricc.git/internal/selection"
 )
 
 // A likenessChecker finds the metrics whose two sides are not alike. Two programs may compute
-// one in different ways, as they do when one input has an event that the other lacks.
+// one in different ways, as they do when one input has an event that the other lacks. Or
+// it may rest on an event that depends on the set-up, such as the CPU, and the inputs differ in that.
 type likenessChecker struct {
 	metrics []catalog.Metric
+	setup   []settingChange
 	known   map[programPair][][]catalog.Note
 }
 
 type programPair struct{ old, new *selection.Program }
 
-func newLikenessChecker(metrics []catalog.Metric) likenessChecker {
-	return likenessChecker{metrics: metrics, known: map[programPair][][]catalog.Note{}}
+// A settingChange is a setting of the old side that the new side has with another value.
+type settingChange struct {
+	old, new record.Setting
+}
+
+// newLikenessChecker passes over a setting that only one side states.
+func newLikenessChecker(metrics []catalog.Metric, oldSetup, newSetup []record.Setting) likenessChecker {
+	l := likenessChecker{metrics: metrics, known: map[programPair][][]catalog.Note{}}
+	for _, before := range oldSetup {
+		for _, after := range newSetup {
+			if before.Name == after.Name && before.Value != after.Value {
+				l.setup = append(l.setup, settingChange{old: before, new: after})
+			}
+		}
+	}
+	return l
 }
 
 // differences returns the notes of each metric, at most one of a code. They are nil where all the runs are alike.
@@ -58,9 +75,25 @@ func (l likenessChecker) between(before, after *selection.Program) [][]catalog.N
 		if message != "" {
 			notes[i] = append(notes[i], catalog.Note{Code: note.DifferentFormula, Message: message})
 		}
+		message = l.setupDifference(slices.Concat(oldSteps, newSteps))
+		if message != "" {
+			notes[i] = append(notes[i], catalog.Note{Code: note.DifferentSetup, Message: message})
+		}
 	}
 	l.known[programs] = notes
 	return notes
+}
+
+// setupDifference names the first changed setting that an input column among the steps depends on, or is "".
+func (l likenessChecker) setupDifference(steps []catalog.Step) string {
+	for _, change := range l.setup {
+		isAffected := func(step catalog.Step) bool { return step.Column != "" && change.old.Affects(step.Column) }
+		if slices.ContainsFunc(steps, isAffected) {
+			return fmt.Sprintf("the set-up differs: the %s is %q in the old input and %q in the new",
+				change.old.Name, change.old.Value, change.new.Value)
+		}
+	}
+	return ""
 }
 
 func stepsOf(program *selection.Program, metric string) []catalog.Step {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/metricc.git/catalog"
+	"example.com/metricc.git/counts"
 	"example.com/metricc.git/internal/gate"
 	"example.com/metricc.git/internal/selection"
 )
@@ -128,14 +129,14 @@ func (n *nameChecker) narrowUses(f *filePair, probe *selection.Selection) {
 func (c *comparer) assignGates() {
 	type use struct {
 		condition string
-		format    string
+		format    counts.Format
 	}
 	isMeant := map[use]bool{}
 	isUsed := map[string]bool{}
 	for _, f := range c.files {
 		for _, g := range f.gates {
 			if f.hasAnOperandOf(g) {
-				isMeant[use{condition: g.Condition(), format: f.format()}] = true
+				isMeant[use{condition: g.Condition(), format: f.old.inputs.Format()}] = true
 				isUsed[g.Condition()] = true
 			}
 		}
@@ -143,7 +144,7 @@ func (c *comparer) assignGates() {
 	for _, f := range c.files {
 		f.gates = slices.DeleteFunc(f.gates, func(g *pairGate) bool {
 			// A condition that no file has the metrics for stays, so that it fails and says what is absent.
-			return isUsed[g.Condition()] && !isMeant[use{condition: g.Condition(), format: f.format()}]
+			return isUsed[g.Condition()] && !isMeant[use{condition: g.Condition(), format: f.old.inputs.Format()}]
 		})
 	}
 }
@@ -174,5 +175,3 @@ func checkConditions(conditions []string) error {
 	}
 	return nil
 }
-
-func (f *filePair) format() string { return f.old.inputs.Catalog().Name() }

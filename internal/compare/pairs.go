@@ -118,7 +118,11 @@ func (f *filePair) compare(m *match) (*analysis.Pair, error) {
 	}
 	unlike := f.likeness.differences(before.programs, after.programs)
 	pair.Changes = make([]analysis.Change, len(f.metrics))
+	isSuite := f.isSuite()
 	for i := range f.metrics {
+		if isSuite {
+			undoRounding(before.byMetric[i], after.byMetric[i])
+		}
 		t := terms{metric: &f.metrics[i], unlike: unlike[i], tolerance: f.spec.Tolerance}
 		pair.Changes[i] = t.compareRuns(before.runsOf(i), after.runsOf(i))
 	}

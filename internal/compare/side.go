@@ -21,6 +21,7 @@ type side struct {
 	runs      []run                // until they are matched
 	total     *counts.Sample       // of a profile, or nil
 	picked    []run                // the one total of what --where keeps of a profile, or nil if its parts have none
+	isAbsent  bool                 // see absentTwin
 
 	// These are set for a table without runs.
 	tallies         map[string]tally // by matchKey
@@ -98,7 +99,7 @@ func (s *side) keep(sample *counts.Sample) {
 }
 
 // absentTwin returns a side without samples, to stand for a file that the other folder lacks.
-func (s *side) absentTwin() *side { return &side{inputs: s.inputs, labels: s.labels} }
+func (s *side) absentTwin() *side { return &side{inputs: s.inputs, labels: s.labels, isAbsent: true} }
 
 // eventLists returns the lists of events that the samples have. A list may come more than once.
 func (s *side) eventLists() [][]string {

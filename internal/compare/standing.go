@@ -16,8 +16,6 @@ type ranking struct {
 	further  []int // decide if all of those are unchanged
 }
 
-func (r ranking) all() []int { return slices.Concat(r.deciding, r.further) }
-
 // perOperation lists the costs of a benchmark, the most important first.
 var perOperation = []string{
 	"time_per_op", "cpu_time_per_op", "cycles_per_op", "instructions_per_op", "bytes_per_op", "allocs_per_op",
@@ -87,8 +85,11 @@ func (f *filePair) importantMetrics() []int {
 // rate gives a pair its standing and its leading metrics. labels are those within its file.
 func (f *filePair) rate(pair *analysis.Pair, labels []counts.Label) {
 	lead, standing := worstOf(pair, f.ranking.deciding)
+	further := slices.DeleteFunc(slices.Clone(f.ranking.further), func(index int) bool {
+		return hasUnknownSpread(&pair.Changes[index])
+	})
 	if !hasMoved(standing) {
-		other, otherStanding := worstOf(pair, f.ranking.further)
+		other, otherStanding := worstOf(pair, further)
 		isNews := hasMoved(otherStanding) || standing == analysis.IsUnknown && otherStanding == analysis.IsUnchanged
 		if isNews {
 			lead = other
@@ -96,9 +97,9 @@ func (f *filePair) rate(pair *analysis.Pair, labels []counts.Label) {
 		}
 	}
 	pair.Leading = []int{lead}
-	for _, index := range f.ranking.all() {
-		isWanted := f.selection.Chosen || !f.hasFunctionRows() && hasMoved(standingOf(&pair.Changes[index]))
-		if index != lead && isWanted {
+	isProfileTotal := labels == nil && f.hasFunctionRows()
+	for _, index := range slices.Concat(f.ranking.deciding, further) {
+		if index != lead && (isProfileTotal || f.deservesARow(&pair.Changes[index])) {
 			pair.Leading = append(pair.Leading, index)
 		}
 	}
@@ -112,6 +113,21 @@ func (f *filePair) rate(pair *analysis.Pair, labels []counts.Label) {
 	default:
 		pair.Standing = standing
 	}
+}
+
+// deservesARow reports whether a metric that matters is shown, although another gave the pair its standing.
+func (f *filePair) deservesARow(change *analysis.Change) bool {
+	if !f.selection.Chosen {
+		return !f.hasFunctionRows() && hasMoved(standingOf(change))
+	}
+	isForOtherFiles := f.name != "" && change.Old.Status == catalog.Missing && change.New.Status == catalog.Missing
+	return !isForOtherFiles
+}
+
+// hasUnknownSpread reports whether the runs are equal only because the tool gave
+// one mean for all of them, as hyperfine does of the CPU time.
+func hasUnknownSpread(change *analysis.Change) bool {
+	return change.New.Runs > 1 && !change.Tested() && note.Has(change.New.Notes, note.Approximate)
 }
 
 func hasMoved(standing analysis.Standing) bool {

@@ -20,6 +20,7 @@ const keptOpen = 8
 // A file is one input, with what its reader knows at the start.
 type file struct {
 	name      string
+	format    counts.Format
 	described counts.Description
 	labels    []string
 	events    [][]string
@@ -83,6 +84,7 @@ func previewOf(input io.Reader) io.Reader {
 func describeFile(name string, reader *counts.Reader) *file {
 	return &file{
 		name:      name,
+		format:    reader.Format(),
 		described: reader.Describe(),
 		labels:    reader.Labels(),
 		events:    reader.Events(),

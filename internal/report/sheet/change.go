@@ -20,9 +20,8 @@ func changeColumns() []Column {
 }
 
 func (s *Sheet) changeCells(metric *catalog.Metric, change *analysis.Change, presence analysis.Presence) []Cell {
-	scale := scaleFor(metric, change)
-	before := s.sideCell(metric, &change.Old, scale)
-	after := s.sideCell(metric, &change.New, scale)
+	before := s.sideCell(metric, &change.Old)
+	after := s.sideCell(metric, &change.New)
 	percent := s.percentCell(change)
 	verdict := verdictCell(change, presence)
 	if verdict.Style == Good || verdict.Style == Bad {
@@ -31,7 +30,8 @@ func (s *Sheet) changeCells(metric *catalog.Metric, change *analysis.Change, pre
 	return []Cell{before, after, percent, verdict}
 }
 
-func (s *Sheet) sideCell(metric *catalog.Metric, side *analysis.Side, scale timeScale) Cell {
+func (s *Sheet) sideCell(metric *catalog.Metric, side *analysis.Side) Cell {
+	scale := scaleFor(metric, side.Value)
 	scaled := side.Result
 	scaled.Value *= scale.perSecond
 	scaled.StdErr *= scale.perSecond
@@ -111,20 +111,14 @@ func cutSeconds(metric *catalog.Metric) (rest string, isTime bool) {
 	return rest, isTime && (rest == "" || strings.HasPrefix(rest, "/"))
 }
 
-// scaleFor returns one scale for both sides, so that their digits can be compared. It suits the shorter time.
-func scaleFor(metric *catalog.Metric, change *analysis.Change) timeScale {
+// scaleFor returns the largest unit in which a time is at least 1.
+func scaleFor(metric *catalog.Metric, value float64) timeScale {
 	_, isTime := cutSeconds(metric)
 	if !isTime {
 		return timeScale{perSecond: 1}
 	}
-	shortest := math.Inf(1)
-	for _, seconds := range []float64{math.Abs(change.Old.Value), math.Abs(change.New.Value)} {
-		if seconds > 0 {
-			shortest = min(shortest, seconds)
-		}
-	}
 	for _, scale := range timeScales {
-		if shortest*scale.perSecond >= 1 {
+		if value == 0 || math.Abs(value)*scale.perSecond >= 1 {
 			return scale
 		}
 	}

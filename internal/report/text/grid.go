@@ -40,6 +40,9 @@ func sizeOf(cell sheet.Cell, column sheet.Column) size {
 		return s
 	}
 	point := strings.IndexByte(cell.Text, '.')
+	if point < 0 && strings.HasSuffix(cell.Text, "s") { // a whole number of seconds, such as "3 ms"
+		point = strings.LastIndexByte(cell.Text, ' ')
+	}
 	if point >= 0 {
 		s.fraction = wrap.Width(cell.Text[point:])
 		s.whole -= s.fraction

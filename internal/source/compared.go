@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/metricc.git/counts"
 	"example.com/metricc.git/internal/label"
 )
 
@@ -27,3 +28,18 @@ func CutInputFilters(where []string) (keeps func(name string) bool, others []str
 	}
 	return keeps, others, nil
 }
+
+// MayKeep is false if --where leaves out every sample that has these labels, whatever its others are.
+func (in *Inputs) MayKeep(labels []counts.Label) bool {
+	for _, f := range in.filters {
+		for _, l := range labels {
+			if l.Name == f.label && !f.keeps(l.Value) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// Format returns the format of the first input. It is only for telling which inputs are of one kind.
+func (in *Inputs) Format() counts.Format { return in.files[0].format }
