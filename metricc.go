@@ -186,6 +186,7 @@ func Eval(w io.Writer, inputs []Input, opts *Options) (ok bool, err error) {
 		FailIf:      opts.FailIf,
 		AlwaysShare: output.Format.ForPeople(),
 		WithTotals:  output.Format.DrawsTotals(),
+		WithCalls:   output.Format.DrawsCalls(),
 	}
 	output = output.WithJournal(spec.Flags())
 	spec.Source.Remark = output.Remark

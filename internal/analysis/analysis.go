@@ -34,6 +34,8 @@ type Header struct {
 	// Totaller is nil unless the format draws totals and the rows can be added. WhyNoTotals may then say why not.
 	Totaller    *Totaller
 	WhyNoTotals string
+	// Calls is nil unless the format draws the calls of a profile. Call it after the last row.
+	Calls func() *Calls
 }
 
 // A Row is the results of one sample.

@@ -9,7 +9,7 @@ import (
 // With it, a format can show the formula of a result with its numbers.
 type Basis struct {
 	Sample  *counts.Sample
-	Program *catalog.Program // its first metrics are those of the header
+	Program *catalog.Program
 }
 
 // PairBases are the runs on each side of a [Pair].

@@ -79,6 +79,12 @@ func (h *Header) placeLacking(nodes map[string]*Node, byGroup map[string]*Sectio
 	}
 }
 
+// IsTopDownRoot reports whether a metric is one of the shares at the first level of top-down.
+func IsTopDownRoot(metric *catalog.Metric) bool {
+	const topDownGroup = "topdown"
+	return metric.Parent == "" && metric.Unit == "%" && slices.Contains(metric.Groups, topDownGroup)
+}
+
 // groupOf returns the group that a metric is shown in. A headline event has no
 // group of its own, so it joins the first headline metric.
 func (h *Header) groupOf(metric *catalog.Metric) catalog.Group {

@@ -107,6 +107,7 @@ func (f *runFlags) job(r request) job.Spec {
 		FailIf:      f.failIf,
 		AlwaysShare: f.format().ForPeople(),
 		WithTotals:  f.format().DrawsTotals(),
+		WithCalls:   f.format().DrawsCalls(),
 	}
 	if !f.topGiven() && f.format().IsBrief() {
 		spec.Order.ProfileTop = hotspot.BriefRows

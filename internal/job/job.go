@@ -32,6 +32,7 @@ type Spec struct {
 
 	AlwaysShare bool // show share_pct for a profile, even beside metrics that the user chose
 	WithTotals  bool // also sum the samples, for the footer
+	WithCalls   bool // also read the calls of a profile, for the header
 	IsPlanned   bool // the counts were made for this job, so what they lack has been explained already
 }
 
@@ -74,6 +75,9 @@ func Run(spec Spec, sink analysis.Sink) (ok bool, err error) {
 	spec.Source.Columns = slices.Concat(catalogs.NamesUsed(&spec.Select.Options, spec.FailIf...), spec.Order.Names())
 	spec.Source.Formulas = spec.Select.Formulas
 	spec.Source.Params = spec.Select.Params
+	if spec.WithCalls {
+		spec.Source.ProfileNeeds.Calls = true
+	}
 	inputs, err := source.Open(spec.Source)
 	if err != nil {
 		return false, err

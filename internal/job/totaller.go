@@ -7,12 +7,15 @@ import (
 	"example.com/metricc.git/internal/analysis"
 )
 
-// offerTotals lets the sink form totals of its own, or says why the rows have none.
+// offerTotals lets the sink form totals of its own, over rows and over calls, or says why the rows have none.
 func (j *job) offerTotals(header *analysis.Header) {
+	if j.spec.WithCalls && header.Profile {
+		header.Calls = j.calls
+	}
 	switch {
 	case !j.spec.WithTotals:
-	case j.spec.Source.Inclusive:
-		header.WhyNoTotals = "inclusive costs overlap, so they cannot be added"
+	case j.spec.Source.Overlaps():
+		header.WhyNoTotals = "these costs include what is called, so they overlap and cannot be added"
 	case j.spec.Source.Merge:
 		header.WhyNoTotals = "the rows are means of several runs"
 	default:

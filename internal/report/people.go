@@ -28,7 +28,7 @@ func (s *peopleSink) Begin(header *analysis.Header) error {
 	s.header = header
 	switch s.opts.Format {
 	case HTML:
-		s.writer = page.NewWriter(s.out, header, s.opts.Width)
+		s.writer = page.NewWriter(s.out, header, s.opts.journal)
 	case Markdown:
 		s.writer = text.NewMarkdownWriter(s.out, header, s.opts.Width)
 	default:
@@ -62,7 +62,11 @@ type rowBuffer struct {
 }
 
 func (b *rowBuffer) Add(row *analysis.Row) {
-	b.rows = append(b.rows, row.Clone())
+	if b.sink.opts.Format.ShowsFormulas() {
+		b.rows = append(b.rows, row.CloneWithBases())
+	} else {
+		b.rows = append(b.rows, row.Clone())
+	}
 	b.lateLabels.find(row.Labels)
 }
 

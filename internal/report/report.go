@@ -43,7 +43,10 @@ func (f Format) IsBrief() bool { return f == Text || f == Markdown }
 // DrawsTotals reports whether the format wants [analysis.Footer.Totals] for its pictures.
 func (f Format) DrawsTotals() bool { return f == HTML }
 
-// ShowsFormulas reports whether the format wants [analysis.Pair.Bases].
+// DrawsCalls reports whether the format wants [analysis.Header.Calls].
+func (f Format) DrawsCalls() bool { return f == HTML }
+
+// ShowsFormulas reports whether the format wants [analysis.Row.Bases] and [analysis.Pair.Bases].
 func (f Format) ShowsFormulas() bool { return f == HTML }
 
 // Options say how to draw. The zero value draws plain text.
@@ -83,7 +86,7 @@ func WriteComparison(out io.Writer, opts Options, c *analysis.Comparison) error 
 	case CSV, JSON:
 		return encodeComparison(out, opts, c)
 	case HTML:
-		return page.WriteComparison(out, withPrintableRemarks(c), opts.Width)
+		return page.WriteComparison(out, withPrintableRemarks(c), opts.journal)
 	case Markdown:
 		return text.WriteMarkdownComparison(out, withPrintableRemarks(c))
 	default:

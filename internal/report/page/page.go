@@ -1,125 +1,75 @@
 // Package page draws a result as one HTML page that needs no other file.
 //
-// The page has the tables of a sheet, a picture of each tree such as top-down,
-// a chart of each headline metric of a series, and the definitions of the
-// metrics. The template page.html draws them. The script page.js adds sorting
-// and filtering, but the page can be read without it.
+// Go writes the result into the page as JSON (see data.go), with every conclusion
+// already reached. The modules in the folder script draw it, one for each kind of
+// view, and the folder style has their styles. The script computes only what
+// depends on the reader: the steps of a formula, and the total of a filter. For those
+// it runs the operations of the compiled program on the counts.
+//
+// The page also holds the text report, for a viewer that runs no script.
+// The folder browser has the tests that run in Chromium.
 package page
 
 import (
-	_ "embed"
-	"fmt"
-	"html/template"
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
+	"encoding/json"
+	"html"
 	"io"
-	"math"
-	"strconv"
+	"io/fs"
+	"regexp"
 	"strings"
-
-	"example.com/metricc.git/internal/analysis"
-	"example.com/metricc.git/internal/label"
-	"example.com/metricc.git/internal/phrase"
-	"example.com/metricc.git/internal/report/sheet"
 )
 
-// maxRows is the most that a page holds; a browser is slow beyond it.
-const maxRows = 50_000
+//go:embed page.html script/*.js style/*.css
+var sources embed.FS
 
-var (
-	//go:embed page.html
-	pageHTML string
-	//go:embed page.css
-	pageCSS template.CSS
-	//go:embed page.js
-	pageJS template.JS
-)
-
-// A page is what page.html draws.
-type page struct {
-	*sheet.Sheet
-	*analysis.Header
-	Heading string
-	Trees   []*treePicture
-	Charts  []*chart
-}
-
-// A Writer gathers the rows of one result, and writes the page when it is closed.
-type Writer struct {
-	out     io.Writer
-	layout  sheet.Layout
-	rows    []*analysis.Row
-	leftOut int // the rows beyond maxRows
-}
-
-// NewWriter returns a writer of a page. width is that of the terminal, or 0.
-func NewWriter(out io.Writer, header *analysis.Header, width int) *Writer {
-	return &Writer{out: out, layout: sheet.Layout{Header: header, Width: width, Pictured: true}}
-}
-
-// Write takes the next rows, which must not change afterwards.
-func (w *Writer) Write(rows []*analysis.Row) error {
-	kept := min(len(rows), maxRows-len(w.rows))
-	w.rows = append(w.rows, rows[:kept]...)
-	w.leftOut += len(rows) - kept
-	return nil
-}
-
-// Close writes the page.
-func (w *Writer) Close(footer analysis.Footer) error {
-	header := w.layout.Header
-	p := &page{Sheet: w.layout.Sheet(w.rows, footer), Header: header, Heading: "Metrics"}
-	if w.leftOut > 0 {
-		remark := fmt.Sprintf("A page holds %s, so %s more are left out; --format csv has all.",
-			phrase.Count(maxRows, "row"), phrase.Grouped(strconv.Itoa(w.leftOut)))
-		p.Remarks = append(p.Remarks, remark)
-	}
-	if p.IsList {
-		for _, row := range w.rows {
-			p.Trees = append(p.Trees, treePictures(header, row.Results, label.Describe(row.Labels))...)
-		}
-	} else {
-		for _, total := range footer.Totals {
-			caption := strings.TrimSpace("all samples together " + label.Describe(total.Labels))
-			p.Trees = append(p.Trees, treePictures(header, total.Results, caption)...)
-		}
-	}
-	isInTimeOrder := header.Moment != "" && header.SortedBy == ""
-	if isInTimeOrder {
-		p.Charts = charts(w.layout, w.rows)
-	}
-	return p.write(w.out)
-}
-
-// WriteComparison writes the page of a comparison.
-func WriteComparison(out io.Writer, c *analysis.Comparison, _ int) error {
-	p := &page{
-		Sheet:   sheet.Comparison(c, maxRows),
-		Header:  c.Header,
-		Heading: "Comparison",
-		Trees:   comparedTrees(c),
-	}
-	return p.write(out)
-}
-
-func (p *page) write(out io.Writer) error {
-	functions := template.FuncMap{
-		"css":       func() template.CSS { return pageCSS },
-		"script":    func() template.JS { return pageJS },
-		"oneLine":   phrase.OneLine,
-		"printable": phrase.Printable,
-		"sortKey":   sortKey,
-		"next":      func(i int) int { return i + 1 },
-	}
-	t, err := template.New("page").Funcs(functions).Parse(pageHTML)
+// write writes the page. plain is the report for a viewer that runs no script.
+func write(out io.Writer, d *data, plain string) error {
+	encoded, err := json.Marshal(d) // it escapes < and >, so no text can end the script element
 	if err != nil {
 		return err
 	}
-	return t.Execute(out, p)
+	script := joinModules(concatenate("script/*.js"))
+	style := concatenate("style/*.css")
+	slots := strings.NewReplacer(
+		"{{policy}}", policy(script, style),
+		"{{title}}", html.EscapeString(d.Title),
+		"{{style}}", style,
+		"{{plain}}", html.EscapeString(d.introduction()+plain),
+		"{{data}}", string(encoded),
+		"{{script}}", script,
+	)
+	_, err = slots.WriteString(out, concatenate("page.html"))
+	return err
 }
 
-// sortKey returns a cell's value as the page's script reads it.
-func sortKey(cell sheet.Cell) string {
-	if math.IsNaN(cell.Value) {
-		return ""
+// concatenate joins the embedded files that match, in the order of their names.
+func concatenate(pattern string) string {
+	names, _ := fs.Glob(sources, pattern) // the patterns are constants, and the files are built in
+	var text strings.Builder
+	for _, name := range names {
+		content, _ := sources.ReadFile(name)
+		text.Write(content)
 	}
-	return fmt.Sprint(cell.Value)
+	return text.String()
+}
+
+// joinModules makes one script of modules, and starts it. So the names at their top level
+// must differ, and no module may run code there that needs another module.
+func joinModules(modules string) string {
+	importsAndExports := regexp.MustCompile(`(?m)^(import [^;]*;\n|export )`)
+	return "\n" + importsAndExports.ReplaceAllString(modules, "") + "main();\n"
+}
+
+// policy allows the page its own script and style, and nothing else.
+func policy(script, style string) string {
+	return "default-src 'none'; script-src " + hashSource(script) + "; style-src " + hashSource(style) +
+		"; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
+}
+
+func hashSource(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 }

@@ -1,0 +1,127 @@
+package page
+
+import (
+	"math"
+	"slices"
+
+	"example.com/metricc.git/internal/report/series"
+)
+
+// How much one table of a page holds. Beyond it a page is slow to open, and too large to send.
+const (
+	maxRows          = 100_000
+	maxNumbers       = 5_000_000 // values and counts
+	maxSeriesNumbers = 2_000_000 // for a series, whose charts need few of them
+	maxSideNumbers   = 1_000_000 // for each further table, and for each side of a comparison
+)
+
+// A keeper holds the records of one table within its limits. When they have too many numbers, it
+// first drops their counts and all but the main metrics. If that is not enough, it thins a series so
+// that its peaks survive, and leaves out the last rows of anything else.
+type keeper struct {
+	isSeries   bool
+	main       []int // metrics
+	maxRows    int
+	maxNumbers int
+
+	records   []*record
+	metrics   []int // that the records have
+	numbers   int   // in the records, as long as they are whole
+	seen      int
+	isSlim    bool // the records have only the main metrics
+	isThinned bool
+	leftOut   int // the rows that were cut off the end
+}
+
+func newKeeper(metrics int, main []int, mostNumbers int) *keeper {
+	return &keeper{main: main, maxRows: maxRows, maxNumbers: mostNumbers, metrics: indexes(metrics)}
+}
+
+func newSeriesKeeper(metrics int, main []int, mostNumbers int) *keeper {
+	k := newKeeper(metrics, main, mostNumbers)
+	k.isSeries = true
+	return k
+}
+
+// room is how many records the table may have.
+func (k *keeper) room() int {
+	if !k.isSlim {
+		return k.maxRows
+	}
+	return max(1, min(k.maxRows, k.maxNumbers/max(1, len(k.main))))
+}
+
+func (k *keeper) add(r *record) {
+	r.ordinal = k.seen
+	k.seen++
+	isFull := k.leftOut > 0 || !k.isSeries && len(k.records) >= k.room()
+	if isFull {
+		k.leftOut++
+		return
+	}
+	k.records = append(k.records, r)
+	if k.isSlim {
+		r.keepOnly(k.main)
+	} else {
+		k.numbers += r.size()
+	}
+	// The rows that thinning leaves cannot be added up, so their counts would be of little use.
+	if !k.isSlim && (k.numbers > k.maxNumbers || len(k.records) > k.maxRows) {
+		k.slim()
+	}
+	if len(k.records) >= 2*k.room() {
+		k.fit()
+	}
+}
+
+func (k *keeper) slim() {
+	if k.isSlim {
+		return
+	}
+	for _, r := range k.records {
+		r.keepOnly(k.main)
+	}
+	k.metrics = k.main
+	k.isSlim = true
+}
+
+// fit brings the records down to the room that there is. Call it after the last one.
+func (k *keeper) fit() {
+	if k.isSeries && len(k.records) > k.room() {
+		k.thin()
+	}
+	if len(k.records) > k.room() { // not a series, or more series than there is room for
+		k.leftOut += len(k.records) - k.room()
+		k.records = k.records[:k.room()]
+	}
+}
+
+func (k *keeper) thin() {
+	hasTimes := hasTimes(k.records)
+	points := make([]series.Point, len(k.records))
+	for i, r := range k.records {
+		points[i] = series.Point{Series: r.series, Time: r.time, Values: r.values}
+		if !hasTimes {
+			points[i].Time = float64(r.ordinal)
+		}
+	}
+	var kept []*record
+	for i, isChosen := range series.Thin(points, k.room()) {
+		if isChosen {
+			kept = append(kept, k.records[i])
+		}
+	}
+	k.records = slices.Clip(kept)
+	k.isThinned = true
+}
+
+// hasTimes reports whether most of the records have a time. A few, such as a row of totals, may lack one.
+func hasTimes(records []*record) bool {
+	timed := 0
+	for _, r := range records {
+		if !math.IsNaN(r.time) {
+			timed++
+		}
+	}
+	return 2*timed > len(records)
+}

@@ -1,0 +1,87 @@
+// The columns that several tables have: those of labels, and those of metrics.
+
+import { caveatMarks } from "./caveats.js";
+import { entryAt, labelsOf, nameOf, numberAt, report, resultOf, titleOf, verdictOf } from "./data.js";
+import { detailsButton } from "./details.js";
+import { chooser, h } from "./dom.js";
+import { roomForName, shortened } from "./names.js";
+import { unitOf } from "./numbers.js";
+import { valueButton, valueText } from "./values.js";
+
+/**
+ * Returns a column for each label of a table. The first names the row, and opens its details.
+ * rowOf turns a row of the grid into a row of the table.
+ */
+export function labelColumns(table, rowOf = (row) => row) {
+  const labels = report.tables[table].labels.toSorted((a, b) => rankOfLabel(a.name) - rankOfLabel(b.name));
+  const columns = labels.map((label) => labelColumn(table, label, rowOf));
+  const first = columns[0] ?? { key: "row", title: "Row", text: (row) => String(row + 1), number: (row) => row };
+  const cell = (row) => nameCell({ table, row: rowOf(row) }, first.text(row), first.title);
+  return [{ ...first, cell }, ...columns.slice(1)];
+}
+
+function rankOfLabel(name) {
+  return report.isProfile && name === "function" ? 0 : 1;
+}
+
+function labelColumn(table, { name, values }, rowOf) {
+  const text = (row) => entryAt(values, rowOf(row));
+  const times = name === report.timeline?.label ? report.tables[table].times : null;
+  const number = (row) => (times ? numberAt(times, rowOf(row)) : Number(text(row) || NaN));
+  const cell = (row) => h("span", { title: text(row) }, shortened(text(row), roomForName() / 2));
+  return { key: `label:${name}`, title: name, text, number, cell };
+}
+
+/** On a narrow screen the other labels scroll away, so there the name repeats them. */
+function nameCell(sample, text, ownLabel) {
+  const others = labelsOf(sample).filter((label) => label.name !== ownLabel && !report.isProfile);
+  const rest = h("small", { class: "rest" }, shortened(others.map((label) => label.value).join(" "), roomForName()));
+  const name = h("span", { title: text }, shortened(text || nameOf(sample) || "(no name)", roomForName()));
+  const broken = verdictOf(sample).broken;
+  return detailsButton({ sample }, name, broken.length > 0 && [" ⚠", caveatMarks(broken)], rest);
+}
+
+/** Puts the numbers next to the name in a profile, whose other labels are long and matter less. */
+export function withLabelColumns(labels, numbers) {
+  return report.isProfile ? [labels[0], ...numbers, ...labels.slice(1)] : [...labels, ...numbers];
+}
+
+/** Returns the column of a metric. A caveat that every row has is marked once, in its head. */
+export function metricColumn(table, metric, rowOf = (row) => row) {
+  const { name, description } = report.metrics[metric];
+  const { values, marks } = report.tables[table].columns[metric];
+  const common = commonCaveats(marks);
+  const sampleOf = (row) => ({ table, row: rowOf(row) });
+  const explanation = [name !== titleOf(metric) && `${name} `, unitOf(report.metrics[metric]) && bracketedUnit(metric)];
+  return {
+    key: name,
+    metric,
+    common,
+    title: titleOf(metric),
+    tip: description,
+    note: () => detailsButton({ metric }, explanation, caveatMarks([...common]), " ⓘ"),
+    isNumeric: true,
+    number: (row) => numberAt(values, rowOf(row)),
+    text: (row) => valueText(metric, resultOf(sampleOf(row), metric)),
+    cell: (row) => valueButton(sampleOf(row), metric, common),
+  };
+}
+
+function bracketedUnit(metric) {
+  return `(${unitOf(report.metrics[metric])})`;
+}
+
+function commonCaveats(marks) {
+  const lists = [...new Set(marks)].map((mark) => report.marks[mark].caveats ?? []);
+  return new Set(lists[0]?.filter((caveat) => lists.every((list) => list.includes(caveat))));
+}
+
+/** Makes a list of metrics to choose from. It passes the name of one to choose. first is an option to put on top. */
+export function metricChooser({ key, label, metrics, chosen, choose, first }) {
+  const options = metrics.map((metric) => {
+    const { name, title } = report.metrics[metric];
+    return { value: name, text: title ? `${title} (${name})` : name };
+  });
+  if (first) options.unshift({ value: "", text: first });
+  return chooser({ key, label, options, chosen: report.metrics[chosen]?.name ?? "", choose });
+}

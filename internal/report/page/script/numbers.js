@@ -1,0 +1,92 @@
+// Rounds numbers for people.
+
+const noValue = "–";
+
+export function grouped(digits) {
+  const [whole, fraction] = String(digits).split(".");
+  const withCommas = whole.replace(/\B(?=(\d{3})+$)/g, ",");
+  return fraction === undefined ? withCommas : `${withCommas}.${fraction}`;
+}
+
+export function counted(count, noun, plural = `${noun}s`) {
+  return `${grouped(count)} ${count === 1 ? noun : plural}`;
+}
+
+/** Rounds a value of a metric, {unit, isAdditive}, to the digits that a reader can use. */
+export function formatNumber(metric, value) {
+  const tiny = 1e-4;
+  const huge = 1e18;
+  const size = Math.abs(value);
+  if (Number.isNaN(value)) return noValue;
+  if (size >= huge || (size > 0 && size < tiny)) return value.toExponential(2);
+  return grouped(value.toFixed(decimalsFor(metric, size)));
+}
+
+function decimalsFor(metric, size) {
+  const isPercent = metric.unit === "%";
+  const isWholeCount = metric.isAdditive && Number.isInteger(size);
+  const exponent = Math.floor(Math.log10(size));
+  if (size >= 1000 || isWholeCount || (size === 0 && !isPercent)) return 0;
+  if (size >= 100 || (isPercent && (size >= 1 || size === 0))) return 1;
+  if (isPercent) return Math.max(2, -exponent); // at least one significant digit
+  return size < 1 ? 2 - exponent : 2; // three significant digits
+}
+
+export function formatPercent(value) {
+  return Number.isNaN(value) ? noValue : `${formatNumber({ unit: "%" }, value)}%`;
+}
+
+export function withSign(text, value) {
+  return value > 0 ? `+${text}` : text;
+}
+
+/** Rounds a number in a formula: to six digits, or to a whole number from a million up. */
+export function formatOperand(value) {
+  const rounded = Math.abs(value) >= 1e6 ? Math.round(value) : Number(value.toPrecision(6));
+  return String(rounded).includes("e") ? String(rounded) : grouped(rounded);
+}
+
+/** Shortens a number for an axis or a tile, as in 1.24 G. */
+export function formatShort(value, digits = 3) {
+  const prefixes = ["", " k", " M", " G", " T", " P"];
+  const rounded = Number(value.toPrecision(digits));
+  const size = Math.abs(rounded);
+  if (size >= 1e18 || (size > 0 && size < 1e-4)) return rounded.toExponential();
+  const thousands = size < 1e4 ? 0 : Math.floor(Math.log10(size) / 3);
+  return grouped(Number((rounded / 1000 ** thousands).toPrecision(digits))) + prefixes[thousands];
+}
+
+/** Returns the unit of a metric, or "" for a plain ratio. */
+export function unitOf(metric) {
+  return metric.unit === "1" ? "" : (metric.unit ?? "");
+}
+
+/** Returns a value and its unit, with a time in s, ms, µs or ns as fits. */
+export function scaled(metric, value) {
+  const [isTime, rest] = metric.unit?.match(/^second($|\/.*)/) ?? [];
+  if (!isTime) return { value, unit: unitOf(metric) };
+  const symbols = ["s", "ms", "µs", "ns"];
+  const thousands = value ? Math.max(0, Math.min(3, -Math.floor(Math.log10(Math.abs(value)) / 3))) : 0;
+  return { value: value * 1000 ** thousands, unit: symbols[thousands] + rest };
+}
+
+export function quantityText(metric, amount) {
+  const { value, unit } = scaled(metric, amount);
+  if (Number.isNaN(value)) return noValue;
+  return `${formatNumber(metric, value)}${unit === "%" ? "" : " "}${unit}`.trim();
+}
+
+/** Returns the lowest and the highest of some numbers, of which NaN is none. If there are none, low is above high. */
+export function extentOf(numbers) {
+  const extent = { low: Infinity, high: -Infinity };
+  for (const value of numbers) {
+    if (value < extent.low) extent.low = value;
+    if (value > extent.high) extent.high = value;
+  }
+  return extent;
+}
+
+export function medianOf(numbers) {
+  const sorted = Float64Array.from(numbers.filter((value) => !Number.isNaN(value))).sort();
+  return sorted[sorted.length >> 1];
+}

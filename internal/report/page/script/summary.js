@@ -1,0 +1,144 @@
+// The view that opens the page: the bottleneck, what else is past its threshold, and the main figures.
+
+import { caveatMarks } from "./caveats.js";
+import { labelsOf, nameOf, numberAt, report, resultOf, sequence, subjects, titleOf, verdictOf } from "./data.js";
+import { detailsButton } from "./details.js";
+import { h, hint, joined, pageSection } from "./dom.js";
+import { oneTabStop } from "./keys.js";
+import { shortened } from "./names.js";
+import { counted, extentOf, formatNumber, formatShort, scaled } from "./numbers.js";
+import { errorText, signOf, valueWithUnit } from "./values.js";
+
+export function summaryView() {
+  const samples = subjects();
+  const whole = samples.filter((sample) => sample.table === "totals");
+  const main = whole.length > 0 ? whole : samples;
+  const findings = [samples.map(bottleneckCards), report.isProfile && hotspotCard(), main.map(flaggedCard)];
+  const isEmpty = report.tables.rows.size === 0;
+  return pageSection(
+    "summary",
+    "Summary",
+    isEmpty && hint("The input has no rows."),
+    !isEmpty && samples.length === 0 && hint(`The rows have no total: ${whyNoSubject()}.`),
+    oneTabStop(
+      h(
+        "div",
+        null,
+        findings,
+        main.map((sample) => tiles(sample, main.length > 1)),
+      ),
+    ),
+  );
+}
+
+export function whyNoSubject() {
+  return report.whyNoTotals ?? "none was formed";
+}
+
+export function card(kind, heading, ...children) {
+  return h("div", { class: `card ${kind}` }, h("h3", null, heading), children);
+}
+
+export function bottleneckCards(sample) {
+  return verdictOf(sample).bottlenecks.map((bottleneck) => bottleneckCard(sample, bottleneck));
+}
+
+function bottleneckCard(sample, { section, path, doubt, advice }) {
+  const where = nameOf(sample) && h("p", { class: "where" }, shortened(nameOf(sample), 200));
+  const warning = doubt && h("p", { class: "doubt" }, `This is uncertain, because ${doubt}.`);
+  const byRow = sample.table === "totals" && bottlenecksByRow(section);
+  if (!path) {
+    const heading = `${report.sections[section].title || "The tree"}: nothing is past its threshold`;
+    return card(doubt ? "uncertain" : "calm", heading, warning, byRow, where);
+  }
+  const metric = path.at(-1);
+  const result = resultOf(sample, metric);
+  const named = [titleOf(metric), result && [" ", valueWithUnit(metric, result), caveatMarks(result.caveats)]];
+  const heading = [doubt ? "Uncertain bottleneck: " : "Bottleneck: ", detailsButton({ sample, metric }, named)];
+  const steps = path.length > 1 && h("p", { class: "where" }, path.map(titleOf).join(" › "));
+  return card(doubt ? "uncertain" : "alarm", heading, steps, warning, advice && h("p", null, advice), byRow, where);
+}
+
+/** Says which bottlenecks the rows have, since a total can hide a phase or a CPU. */
+function bottlenecksByRow(section) {
+  const mostNamed = 5;
+  const rowsByName = new Map();
+  for (const verdict of report.verdicts.filter((each) => each.rows)) {
+    const { path, doubt } = verdict.bottlenecks.find((each) => each.section === section);
+    const name = (path ? titleOf(path.at(-1)) : "none") + (doubt ? " (uncertain)" : "");
+    rowsByName.set(name, (rowsByName.get(name) ?? 0) + verdict.rows);
+  }
+  const commonest = [...rowsByName].sort(([, a], [, b]) => b - a);
+  const texts = commonest.slice(0, mostNamed).map(([name, rows]) => `${name} in ${counted(rows, "row")}`);
+  if (commonest.length > mostNamed) texts.push("others in fewer");
+  return h("p", null, `Row by row: ${texts.join(", ")}.`);
+}
+
+function hotspotCard() {
+  const metric = report.sortedBy;
+  const rows = report.tables.rows;
+  if (rows.size < 2 || !rows.columns[metric] || !report.metrics[metric].isAdditive) return null;
+  const values = sequence(rows.size).map((row) => numberAt(rows.columns[metric].values, row));
+  const sample = { table: "rows", row: values.indexOf(extentOf(values).high) };
+  if (sample.row < 0) return null;
+  const labels = labelsOf(sample);
+  const name = labels.find((label) => label.name === "function")?.value ?? nameOf(sample);
+  const share = report.metrics.findIndex((each) => each.name === "share_pct");
+  const figures = [metric, share].filter((each) => rows.columns[each]).map((each) => figureOf(sample, each));
+  const heading = ["Highest cost: ", detailsButton({ sample }, shortened(name, 100))];
+  return card("calm", heading, h("p", null, joined(figures, " · ")));
+}
+
+function figureOf(sample, metric) {
+  const result = resultOf(sample, metric);
+  const value = [h("b", null, valueWithUnit(metric, result)), caveatMarks(result.caveats)];
+  return detailsButton({ sample, metric }, `${titleOf(metric)} `, value);
+}
+
+/** Lists the flagged metrics outside the trees, since those in a tree are drawn. */
+function flaggedCard(sample) {
+  const outsideTrees = report.sections.filter((section) => !section.isTree).flatMap((section) => section.roots);
+  const flagged = outsideTrees.map((node) => node.metric).filter((metric) => resultOf(sample, metric)?.isFlagged);
+  if (flagged.length === 0) return null;
+  const lines = flagged.map((metric) => {
+    const { threshold, advice } = report.metrics[metric];
+    return h("p", null, figureOf(sample, metric), " is flagged, as ", h("code", null, threshold), ". ", advice);
+  });
+  return card("alarm", "Past a threshold", lines, nameOf(sample) && h("p", { class: "where" }, nameOf(sample)));
+}
+
+function tiles(sample, isNamed) {
+  const mostTiles = 8;
+  const metrics = report.headline.filter((metric) => report.metrics[metric].name !== "share_pct" || !report.isProfile);
+  const list = metrics.slice(0, mostTiles).map((metric) => tile(sample, metric));
+  return [isNamed && h("h3", null, nameOf(sample)), h("div", { class: "tiles" }, list)];
+}
+
+function tile(sample, metric) {
+  const result = resultOf(sample, metric);
+  const { value, unit } = scaled(report.metrics[metric], result.value);
+  const figure = [signOf(result), tileNumber(metric, value), caveatMarks(result.caveats)];
+  return detailsButton(
+    { sample, metric },
+    h("span", { class: "name" }, titleOf(metric)),
+    h(
+      "span",
+      null,
+      h("b", { class: result.isFlagged && "flagged" }, figure),
+      h("small", null, ` ${unit} ${errorText(metric, result)}`),
+    ),
+    sample.table === "totals" && !report.isProfile && rangeOfRows(metric, value / result.value || 1),
+  );
+}
+
+function tileNumber(metric, value) {
+  return Math.abs(value) >= 1e6 ? formatShort(value) : formatNumber(report.metrics[metric], value);
+}
+
+/** factor turns a value into the unit of the tile. */
+function rangeOfRows(metric, factor) {
+  const { size, columns, apart = [] } = report.tables.rows;
+  const rows = sequence(size).filter((row) => !apart.includes(row));
+  const { low, high } = extentOf(rows.map((row) => factor * numberAt(columns[metric].values, row)));
+  return low < high && h("small", null, `rows: ${tileNumber(metric, low)} to ${tileNumber(metric, high)}`);
+}

@@ -1,0 +1,134 @@
+// Forms the total of the rows that a filter keeps. It adds their counts, and runs the program that gave their values
+// on the sums, so a ratio is a ratio of sums. Wherever Go would do more than add, there is no total but a reason.
+
+import { entryAt, hasCaveat, report, resultOf, runsOf } from "./data.js";
+import { evaluate, outputStep, stepsBehind } from "./formulas.js";
+import { counted } from "./numbers.js";
+
+// These notes are about the value of one row, and say nothing about a total.
+const notesOnOneValue = ["zero-divisor", "out-of-domain", "overflow", "out-of-range", "few-samples"];
+
+/** Returns {sample} for the total of some rows, with a remark if it needs one, or else {whyNot}. */
+export function totalOf(rows, metrics) {
+  const whole = wholeSeriesOf(rows);
+  if (whole) return { sample: whole };
+  const apart = new Set(report.tables.rows.apart);
+  const added = rows.filter((row) => !apart.has(row));
+  const whyNot = whyNoTotal(added);
+  if (whyNot) return { whyNot };
+
+  const run = sumRuns(added);
+  const values = evaluate(report.programs[run.program], run.counts);
+  const table = { size: 1, kind: `Total of ${counted(added.length, "row")}`, labels: [], columns: {}, runs: [[run]] };
+  const reasons = new Set();
+  for (const metric of metrics) {
+    const { value, mark, reason } = totalOfMetric(added, metric, report.programs[run.program], values);
+    table.columns[metric] = { values: [value], marks: [indexOfMark(mark)] };
+    if (reason) reasons.add(`${report.metrics[metric].name} has no total: ${reason}.`);
+  }
+  if (added.length < rows.length) {
+    reasons.add(`It leaves out ${counted(rows.length - added.length, "row")} whose counts other rows have too.`);
+  }
+  report.tables.filtered = table;
+  return { sample: { table: "filtered", row: 0 }, remark: [...reasons].join(" ") };
+}
+
+/** Returns the total that Go formed, if the rows are exactly one series. */
+function wholeSeriesOf(rows) {
+  const table = report.tables.rows;
+  if (!report.tables.series || rows.length === 0) return null;
+  const index = entryAt(table.series, rows[0]);
+  const isOfSeries = (row) => entryAt(table.series, row) === index;
+  const total = report.timeline.series[index].total;
+  const isWhole = rows.every(isOfSeries) && rows.length === table.series.filter((each) => each === index).length;
+  return isWhole && total >= 0 && total < report.tables.series.size ? { table: "series", row: total } : null;
+}
+
+function whyNoTotal(rows) {
+  if (report.whyNoTotals) return report.whyNoTotals;
+  if (rows.length === 0) return "there are no rows to add";
+  const runs = rows.map((row) => runsOf({ table: "rows", row }));
+  if (runs.some((each) => each.length !== 1)) return "the page does not have the counts of these rows; use --where";
+  if (runs.some(([run]) => run.program !== runs[0][0].program)) return "these rows have different events or params";
+  for (const { name, values } of report.tables.rows.labels) {
+    const differs = (row) => entryAt(values, row) !== entryAt(values, rows[0]);
+    if (report.keptApart?.includes(name) && rows.some(differs)) return `rows that differ in ${name} are never added`;
+  }
+  return "";
+}
+
+/** A count that one row lacks has no sum. */
+function sumRuns(rows) {
+  const runs = report.tables.rows.runs;
+  const [first] = runs[rows[0]];
+  const sums = first.counts.map(() => 0);
+  for (const row of rows) {
+    const counts = runs[row][0].counts;
+    for (let column = 0; column < sums.length; column++) {
+      sums[column] += counts[column] ?? NaN;
+    }
+  }
+  return { program: first.program, counts: sums };
+}
+
+function totalOfMetric(rows, metric, program, values) {
+  const step = outputStep(program, metric);
+  const value = values[step.operation];
+  const results = distinctResults(rows, metric);
+  const reason = step.whyNoSum ?? whyNoValue(results, value);
+  if (reason) return { value: NaN, mark: { status: "missing", coverage: 100 }, reason };
+
+  const valued = results.filter((result) => result.status === "ok");
+  const caveats = new Set(results.flatMap((result) => result.caveats).filter(holdsForTotal));
+  const bounds = new Set(valued.map((result) => result.bound));
+  const mark = { status: "ok", coverage: Math.min(...valued.map((result) => result.coverage)) };
+  if (bounds.size === 1) mark.bound = valued[0].bound;
+  for (const { step: used } of stepsBehind(program, metric)) {
+    if (isOutOfRange(used, values[used.operation])) {
+      caveats.add(addedCaveat("out-of-range", `${used.name} is outside its range in this total`));
+      mark.bound = undefined;
+    }
+  }
+  mark.caveats = [...caveats];
+  return { value, mark };
+}
+
+function whyNoValue(results, value) {
+  if (results.some((result) => result.status === "missing" && !hasCaveat(result, "few-samples"))) {
+    return "some of these rows lack a count for it";
+  }
+  if (results.some((result) => result.isIncomplete)) return "a part of the counts is absent";
+  if (!results.some((result) => result.status === "ok")) return "none of these rows has a value";
+  return Number.isNaN(value) ? "its formula has no value for these sums" : "";
+}
+
+/** Returns one result for each mark that the rows have. */
+function distinctResults(rows, metric) {
+  const marks = report.tables.rows.columns[metric].marks;
+  const rowByMark = new Map(rows.map((row) => [entryAt(marks, row), row]));
+  return [...rowByMark.values()].map((row) => resultOf({ table: "rows", row }, metric));
+}
+
+function holdsForTotal(caveat) {
+  return !notesOnOneValue.includes(report.caveats[caveat].code);
+}
+
+function isOutOfRange(step, value) {
+  if (!step.range) return false;
+  const roundingError = 1e-9;
+  const [low, high] = step.range.map((end) => Number(end.replace("Inf", "Infinity")));
+  return value < low - roundingError || value > high + roundingError;
+}
+
+function addedCaveat(code, message) {
+  const known = report.caveats.findIndex((caveat) => caveat.message === message);
+  return known >= 0 ? known : report.caveats.push({ code, message }) - 1;
+}
+
+const addedMarks = new Map();
+
+function indexOfMark(mark) {
+  const key = JSON.stringify(mark);
+  if (!addedMarks.has(key)) addedMarks.set(key, report.marks.push(mark) - 1);
+  return addedMarks.get(key);
+}

@@ -1,0 +1,43 @@
+// Shows one result: its number, the signs that qualify it, and the marks of its caveats.
+
+import { caveatMarks } from "./caveats.js";
+import { hasCaveat, report, resultOf } from "./data.js";
+import { detailsButton } from "./details.js";
+import { h } from "./dom.js";
+import { formatNumber, formatShort, quantityText, scaled, unitOf } from "./numbers.js";
+
+export function signOf(result) {
+  if (result.status !== "ok") return "";
+  if (hasCaveat(result, "out-of-range", "wrap")) return "! ";
+  if (result.bound === "lower") return "≥ ";
+  if (result.bound === "upper") return "≤ ";
+  return hasCaveat(result, "approximate") ? "≈ " : "";
+}
+
+export function valueText(metric, result) {
+  return signOf(result) + formatNumber(report.metrics[metric], result.value);
+}
+
+export function valueWithUnit(metric, result) {
+  return signOf(result) + quantityText(report.metrics[metric], result.value);
+}
+
+/** Returns the spread of a median, or else the standard error, or "". */
+export function errorText(metric, result) {
+  if (!Number.isNaN(result.spread)) return `±${result.spread.toFixed(1)}%`;
+  if (!(result.stdErr > 0)) return "";
+  const { value, unit } = scaled(report.metrics[metric], Number(result.stdErr.toPrecision(2)));
+  const isRescaled = unit !== unitOf(report.metrics[metric]);
+  return `± ${formatShort(value, 2)}${isRescaled ? ` ${unit}` : ""}`;
+}
+
+/** Makes a value that opens to its formula. It has no marks for the caveats in the set except. */
+export function valueButton(sample, metric, except = new Set()) {
+  const result = resultOf(sample, metric);
+  if (!result) return null;
+  const isFlagged = result.isFlagged && !report.comparison; // there the colour means worse
+  const number = h("span", { class: isFlagged && "flagged" }, isFlagged && "▲ ", valueText(metric, result));
+  const error = errorText(metric, result);
+  const marks = caveatMarks(result.caveats.filter((caveat) => !except.has(caveat)));
+  return detailsButton({ sample, metric }, number, error && h("small", null, ` ${error}`), marks);
+}

@@ -1,0 +1,200 @@
+package page
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"example.com/metricc.git/counts"
+	"example.com/metricc.git/internal/analysis"
+	"example.com/metricc.git/internal/label"
+	"example.com/metricc.git/internal/list"
+	"example.com/metricc.git/internal/phrase"
+	"example.com/metricc.git/internal/report/text"
+)
+
+const (
+	// plainRows is how many rows the text report in a page has.
+	plainRows = 50
+	// maxProgramsWithTotals leaves room for the programs of the totals, which come last.
+	maxProgramsWithTotals = 2 * maxPrograms
+)
+
+// A Writer gathers the rows of one result, and writes the page when it is closed.
+type Writer struct {
+	out      io.Writer
+	header   *analysis.Header
+	journal  *Journal
+	glossary *glossary
+	rows     *keeper
+	first    []*analysis.Row // for the text report
+
+	placer    *placer             // nil unless the rows are a series
+	breakdown *analysis.Breakdown // may be nil
+}
+
+// NewWriter returns a writer of a page. The journal may be nil.
+func NewWriter(out io.Writer, header *analysis.Header, journal *Journal) *Writer {
+	w := &Writer{out: out, header: header, journal: journal, glossary: newGlossary(header)}
+	if header.Moment == "" {
+		w.rows = newKeeper(len(header.Metrics), w.glossary.mainMetrics(), maxNumbers)
+		return w
+	}
+	w.rows = newSeriesKeeper(len(header.Metrics), w.glossary.mainMetrics(), maxSeriesNumbers)
+	w.placer = newPlacer(header)
+	w.breakdown = analysis.NewBreakdown(header)
+	return w
+}
+
+// mainMetrics returns the metrics that a table shows at first, and the roots of the trees.
+func (g *glossary) mainMetrics() []int {
+	main := headline(g.header)
+	for _, section := range g.sections {
+		for _, root := range section.Roots {
+			if section.IsTree && !slices.Contains(main, root.Index) {
+				main = append(main, root.Index)
+			}
+		}
+	}
+	return main
+}
+
+// Write takes the next rows, with their bases. They must not change afterwards.
+func (w *Writer) Write(rows []*analysis.Row) error {
+	for _, row := range rows {
+		if len(w.first) < plainRows {
+			w.first = append(w.first, row)
+		}
+		r := w.glossary.newRecord(row, maxPrograms)
+		w.glossary.tally(r)
+		if len(row.Bases) == 1 {
+			w.noteSample(r, row.Bases[0].Sample)
+		}
+		if w.placer != nil {
+			w.placer.place(r)
+		}
+		w.rows.add(r)
+	}
+	return nil
+}
+
+func (w *Writer) noteSample(r *record, sample *counts.Sample) {
+	isSummary, certain := sample.IsSummary()
+	if isSummary || !certain {
+		r.claimant = sample
+	} else if w.header.Totaller != nil {
+		r.isNested = w.header.Totaller.IsNested(sample)
+	}
+	if w.breakdown != nil {
+		w.breakdown.Add(sample)
+	}
+}
+
+// Close writes the page.
+func (w *Writer) Close(footer analysis.Footer) error {
+	w.rows.fit()
+	d := newData(w.header, w.journal, w.glossary)
+	d.Remarks = slices.Concat(topRemarks(footer), footer.Remarks, w.rows.remarks())
+	d.Tables[rowsTable] = tableOf(w.rows.records, w.header.Labels, w.rows.metrics)
+	d.Tables[totalsTable] = w.totals(footer.Totals)
+	if w.placer != nil {
+		if footer.LeftOut > 0 {
+			w.breakdown = nil // it has only the rows that --top kept
+		}
+		if err := w.addTimeline(d); err != nil {
+			return err
+		}
+	}
+	if w.header.Calls != nil {
+		if err := w.addCalls(d, w.header.Calls()); err != nil {
+			return err
+		}
+	}
+	plain, err := w.plainReport(footer)
+	if err != nil {
+		return err
+	}
+	return write(w.out, d, plain)
+}
+
+func (w *Writer) totals(rows []*analysis.Row) *table {
+	var totals []*record
+	var labels []string
+	for _, row := range rows {
+		total := w.glossary.newRecord(row, maxProgramsWithTotals)
+		w.glossary.tallyTotal(total)
+		totals = append(totals, total)
+		labels = list.Distinct(append(labels, labelNames(row.Labels)...))
+	}
+	return tableOf(totals, labels, indexes(len(w.header.Metrics)))
+}
+
+func labelNames(labels []label.Label) []string {
+	var names []string
+	for _, l := range labels {
+		names = append(names, l.Name)
+	}
+	return names
+}
+
+func topRemarks(footer analysis.Footer) []string {
+	if footer.LeftOut == 0 {
+		return nil
+	}
+	return []string{phrase.Count(footer.LeftOut, "more row") + " left out by --top."}
+}
+
+// remarks says what the table lacks.
+func (k *keeper) remarks() []string {
+	var remarks []string
+	if k.isSlim {
+		remarks = append(remarks, "The input is too large for a page, so its rows have only the main metrics, "+
+			"and no counts. The totals have all. Choose other metrics with -m, or fewer rows with --where.")
+	}
+	if k.isThinned {
+		remarks = append(remarks, fmt.Sprintf("The series are thinned from %s to %s. In each stretch of time, "+
+			"each keeps the rows with its highest and its lowest values. The totals are of all the rows.",
+			phrase.Count(k.seen-k.leftOut, "row"), phrase.Count(len(k.records), "row")))
+	}
+	if k.leftOut > 0 {
+		remarks = append(remarks, fmt.Sprintf("A page has no room for the last %s; --format csv has all.",
+			phrase.Count(k.leftOut, "row")))
+	}
+	return remarks
+}
+
+// plainReport is the text output of the totals, and of the first rows.
+func (w *Writer) plainReport(footer analysis.Footer) (string, error) {
+	var out strings.Builder
+	if footer.Totals != nil {
+		ofTotals := *w.header
+		ofTotals.Moment = ""
+		ofTotals.SortedBy = ""
+		ofTotals.Profile = false
+		out.WriteString("All rows together\n\n")
+		totals := footer.Totals[:min(plainRows, len(footer.Totals))]
+		if err := writeText(&out, &ofTotals, totals, analysis.Footer{}); err != nil {
+			return "", err
+		}
+		out.WriteString("\n")
+	}
+	if w.rows.seen > len(w.first) {
+		footer.Remarks = append(slices.Clone(footer.Remarks), needsScript(w.rows.seen-len(w.first)))
+	}
+	footer.Totals = nil
+	err := writeText(&out, w.header, w.first, footer)
+	return out.String(), err
+}
+
+func needsScript(rows int) string {
+	return phrase.Count(rows, "more row") + " can be seen with JavaScript."
+}
+
+func writeText(out io.Writer, header *analysis.Header, rows []*analysis.Row, footer analysis.Footer) error {
+	writer := text.NewWriter(out, header, text.Terminal{})
+	if err := writer.Write(rows); err != nil {
+		return err
+	}
+	return writer.Close(footer)
+}
