@@ -39,6 +39,8 @@ const (
 	NoteMaybeLastRun = note.MaybeLastRun
 	// NoteFewRuns is "few-runs": there are too few runs to tell a change from noise.
 	NoteFewRuns = note.FewRuns
+	// NoteFewSamples is "few-samples": a ratio would rest on too few samples of a profile.
+	NoteFewSamples = note.FewSamples
 	// NoteDifferentSetup is "different-setup": the sides of a comparison come from different machines or simulations.
 	NoteDifferentSetup = note.DifferentSetup
 )

@@ -78,7 +78,8 @@ func TestDescribe(t *testing.T) {
 func TestFormatsListsEveryConstant(t *testing.T) {
 	want := []counts.Format{
 		counts.CSV, counts.Perf, counts.Callgrind, counts.LIKWID, counts.VTune, counts.PAPI, counts.Pfmon,
-		counts.Folded, counts.GoBench, counts.GBench, counts.JMH, counts.Hyperfine,
+		counts.PerfData, counts.PerfScript, counts.Pprof, counts.Folded,
+		counts.GoBench, counts.GBench, counts.JMH, counts.Hyperfine,
 	}
 	diff := cmp.Diff(want, counts.Formats())
 	if diff != "" {

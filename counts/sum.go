@@ -185,6 +185,9 @@ func (s *Sample) checkLengths() error {
 	if !fits(len(s.Coverage)) || !fits(len(s.StdErr)) || !fits(len(s.Gaps)) {
 		return fmt.Errorf("the sample's Coverage, StdErr and Gaps must be nil or have its %d events each", events)
 	}
+	if !fits(len(s.Samples)) {
+		return fmt.Errorf("the sample's Samples must be nil or have its %d events", events)
+	}
 	for _, n := range s.Notes {
 		if n.Column < 0 || n.Column >= events {
 			return fmt.Errorf("the sample has a note on column %d, but %d events", n.Column, events)

@@ -26,6 +26,8 @@ import (
 	"example.com/metricc.git/internal/input/papi"
 	"example.com/metricc.git/internal/input/perf"
 	"example.com/metricc.git/internal/input/perfdata"
+	"example.com/metricc.git/internal/input/perfscript"
+	"example.com/metricc.git/internal/input/pprof"
 	"example.com/metricc.git/internal/input/unusable"
 	"example.com/metricc.git/internal/input/vtune"
 )
@@ -40,7 +42,8 @@ type entry struct {
 
 // formats is the table of formats. Of two that are equally sure, the earlier wins.
 var formats = []entry{
-	{name: "perf.data", judge: perfdata.Judge, binary: true},
+	{name: format.PerfData, judge: perfdata.Judge, binary: true, listed: 8},
+	{name: format.Pprof, judge: pprof.Judge, binary: true, listed: 10},
 	{name: format.Callgrind, judge: callgrind.Judge, listed: 3},
 	{name: format.PAPI, judge: papi.Judge, listed: 6},
 	{name: format.LIKWID, judge: likwid.Judge, listed: 4},
@@ -53,6 +56,7 @@ var formats = []entry{
 	{name: format.JMH, judge: jmh.Judge, listed: 14},
 	{name: format.Hyperfine, judge: hyperfine.Judge, listed: 15},
 	{name: format.GoBench, judge: gobench.Judge, listed: 12},
+	{name: format.PerfScript, judge: perfscript.Judge, listed: 9},
 	{name: format.Folded, judge: folded.Judge, listed: 11},
 	{name: "unusable", judge: unusable.Judge},
 }

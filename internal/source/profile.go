@@ -1,6 +1,8 @@
 package source
 
 import (
+	"slices"
+
 	"example.com/metricc.git/counts"
 	"example.com/metricc.git/internal/profile"
 )
@@ -35,4 +37,25 @@ func (s *Spec) overlappingFlag() string {
 		return "--callees"
 	}
 	return "--inclusive"
+}
+
+// ProfileTotals is [Inputs.ProfileTotal] for each privilege level and kind of core that the profiles have.
+func (in *Inputs) ProfileTotals() ([]*counts.Sample, error) {
+	var totals []*counts.Sample
+	for _, p := range in.Profiles() {
+		for _, total := range p.Samples(nil, p.Total()) {
+			total.IsTotal = true
+			totals = append(totals, &total)
+		}
+	}
+	if len(in.files) == 1 {
+		return totals, nil
+	}
+	sum := counts.NewSum(&counts.SumOptions{Mean: in.spec.Merge})
+	for _, total := range totals {
+		if err := sum.Add(total); err != nil {
+			return nil, err
+		}
+	}
+	return slices.Collect(sum.Samples()), nil
 }

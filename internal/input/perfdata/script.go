@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"strings"
+	"time"
 
 	"example.com/metricc.git/internal/input/perfscript"
 	"example.com/metricc.git/internal/input/text"
@@ -39,14 +41,18 @@ func runScript(perf string, file *os.File, request *profile.Request, parser *per
 	cmd.ExtraFiles = []*os.File{file}
 	var complaint lastBytes
 	cmd.Stderr = &complaint
-	output, err := cmd.StdoutPipe()
+	output, input, err := widePipe()
 	if err != nil {
 		return err
 	}
-	if err := cmd.Start(); err != nil {
+	defer output.Close()
+	cmd.Stdout = input
+	err = cmd.Start()
+	_ = input.Close() // perf has its own copy
+	if err != nil {
 		return fmt.Errorf("cannot run perf script: %w", err)
 	}
-	if err := parser.Parse(text.Undecoded(output)); err != nil {
+	if err := parser.Parse(text.Undecoded(&patientReader{pipe: output})); err != nil {
 		_ = cmd.Process.Kill() // it may have ended already
 		_ = cmd.Wait()
 		return &scriptError{cause: err}
@@ -56,6 +62,22 @@ func runScript(perf string, file *os.File, request *profile.Request, parser *per
 			cmp.Or(complaint.String(), err.Error()))
 	}
 	return nil
+}
+
+// A patientReader pauses once it has emptied a pipe. perf writes a few
+// kilobytes at a time, and waking a reader for each write would slow it down.
+type patientReader struct {
+	pipe      io.Reader
+	isDrained bool
+}
+
+func (r *patientReader) Read(p []byte) (int, error) {
+	if r.isDrained {
+		time.Sleep(time.Millisecond)
+	}
+	n, err := r.pipe.Read(p)
+	r.isDrained = n < len(p)
+	return n, err
 }
 
 // A scriptError is a fault in the output of perf script. It has the kind of its cause, but no line.

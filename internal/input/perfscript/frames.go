@@ -83,7 +83,7 @@ func (f *frames) add(raw rawFrame) error {
 }
 
 func (f *frames) learn(text []byte) (*symbol, error) {
-	unmarked, isInlined := bytes.CutSuffix(text, []byte(inlinedMark))
+	unmarked, isInlined := bytes.CutSuffix(bytes.TrimSpace(text), []byte(inlinedMark))
 	function, object := splitSymbol(unmarked)
 	if hasOtherFields(function, object) {
 		return nil, fmt.Errorf("the frame %s has fields that metricc does not read; use perf script -F %s",

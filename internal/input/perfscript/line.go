@@ -43,14 +43,14 @@ func classify(text []byte) line {
 	if len(text) == 0 {
 		return line{kind: blankLine}
 	}
-	frame, isFrame := cutAddress(text)
-	if isFrame && text[0] == '\t' { // most lines are these
+	if frame, ok := cutStackFrame(text); ok {
 		return line{kind: frameLine, frame: frame}
 	}
 	if bytes.Contains(text, []byte(recordMark)) {
 		return line{kind: recordLine}
 	}
 	h, rest := cutHeader(text)
+	frame, isFrame := cutAddress(text)
 	place, isSource := parseSource(bytes.TrimSpace(text))
 	isIndented := text[0] == ' ' || text[0] == '\t'
 	switch {
@@ -87,6 +87,14 @@ type rawFrame struct {
 
 // addressWidth is how many columns perf gives an address.
 const addressWidth = 16
+
+// cutStackFrame reads a line that starts with a tab and an address, as only the frame of a stack does.
+func cutStackFrame(text []byte) (rawFrame, bool) {
+	if len(text) == 0 || text[0] != '\t' {
+		return rawFrame{}, false
+	}
+	return cutAddress(text)
+}
 
 // cutAddress reads a frame, with the space or the tab before it.
 func cutAddress(padded []byte) (rawFrame, bool) {
