@@ -101,7 +101,9 @@ func (s *selector) lookup(name string) *model.Def {
 		return cmp.Or(s.earlierMeaning(def), def)
 	}
 	matches := s.catalog.Match(name)
-	if len(matches) > 0 {
+	// A column such as Operations keeps its own spelling, though a built-in has gained the counter operations.
+	isColumn := len(matches) > 0 && s.catalog.IsAdded(matches[0]) && slices.Contains(s.columns.Names, name)
+	if len(matches) > 0 && !isColumn {
 		return matches[0]
 	}
 	def = s.columns.Adopt(name)

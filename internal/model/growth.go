@@ -108,6 +108,7 @@ func (d *decoder) hideAddedCounters(doc *tomldoc.Value) {
 		counter := d.names[table.Key]
 		isBoundHere := bindings != nil && bindings.Get(table.Key) != nil
 		if counter != nil && counter.Kind == Counter && !isBoundHere && d.IsAdded(counter) {
+			d.what = "event " + table.Key
 			d.warnShadow(table, counter)
 			delete(d.names, table.Key)
 		}

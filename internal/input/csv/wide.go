@@ -264,7 +264,7 @@ func (w *wide) decodeRow(s *scanner, b *record.Batch, counts []float64) error {
 			return w.wrongWidth(s, s.cellStart, i+1)
 		}
 		column := &w.columns[i]
-		if column.label != "" {
+		if column.label != "" && column.event == noColumn {
 			if word, ok := s.word(); ok {
 				b.Labels = append(b.Labels, record.Label{Name: column.label, Value: string(word)})
 				continue

@@ -54,13 +54,14 @@ func survey(head string) (prefix suite.Prefix, found bool) {
 		if !strings.Contains(line, namePrefix) {
 			continue
 		}
+		line = suite.Prefix{}.Strip(line)
 		if event, ok := parseEvent(line); ok {
 			if strings.HasPrefix(event.Output, namePrefix) {
 				return suite.Prefix{}, true
 			}
 			continue
 		}
-		match := telltale().FindStringSubmatch(suite.Prefix{}.Strip(line))
+		match := telltale().FindStringSubmatch(line)
 		if match == nil {
 			continue
 		}

@@ -77,7 +77,8 @@ func parseUnit(text string) (unit, bool) {
 	return u, isThroughput != isTime
 }
 
-// secondsPerOp returns the time of one operation in one thread. JMH sums a throughput over threads, and averages a time.
+// secondsPerOp returns the time of one operation in one thread.
+// JMH sums a throughput over threads, and averages a time.
 func (u unit) secondsPerOp(score float64, threads int) float64 {
 	if u.isThroughput {
 		return u.time.Apply(float64(threads) / score)
