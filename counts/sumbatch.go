@@ -20,7 +20,7 @@ type batchAdder = record.BatchAdder[Sample]
 const (
 	groupsAhead  = 32   // that are found before any is added to
 	cachedFrom   = 5000 // samples; a smaller sum is not worth the memory of a groupCache
-	cacheBits    = 14
+	cacheBits    = 13
 	longestShort = 16
 )
 
@@ -84,15 +84,18 @@ func (s *Sum) knownGroupOf(sample *Sample) *group {
 	}
 	key := shortTextOf(value)
 	entry := &s.cache.entries[key.hash()>>(64-cacheBits)]
-	if entry.group == nil || entry.value != key {
+	if entry.group == nil {
 		entry.value = key
 		entry.group = s.lookUp(sample)
+	}
+	if entry.value != key {
+		return s.lookUp(sample)
 	}
 	return entry.group
 }
 
 // A groupCache finds a group by the value of its one label, with one access to memory where a map takes three.
-// Each value has one place in it, which it takes from any other.
+// Each value has one place in it. The first to come keeps that, so the cores soon only read the cache.
 type groupCache struct {
 	label   string // in lower case
 	entries [1 << cacheBits]struct {
