@@ -277,12 +277,13 @@ func (s *Sum) groupOf(sample *Sample) (*group, error) {
 func (s *Sum) Samples() iter.Seq[*Sample] {
 	return func(yield func(*Sample) bool) {
 		var events []string
+		scratch := make([]columnTotal, len(s.events))
 		for _, g := range s.groups {
 			data := g.withoutSummaries(s.gauges)
 			if len(data.tallies) == 0 {
 				continue
 			}
-			sample := s.sampleOf(data)
+			sample := s.sampleOf(data, scratch)
 			if slices.Equal(events, sample.Events) {
 				sample.Events = events
 			}

@@ -174,7 +174,7 @@ func (s *Sum) spreadsOf(in *instances) ([]spread, string) {
 	}
 	spreads := make([]spread, len(a.operands))
 	for _, key := range slices.Sorted(maps.Keys(in.places)) {
-		events, totals := s.totalsOf(in.places[key])
+		events, totals := s.totalsOf(in.places[key], nil)
 		reading := readingOf(totals)
 		reading.IsTotal = s.isTotal(in.places[key])
 		one := make([]spread, len(a.operands))

@@ -34,8 +34,9 @@ func (t *columnTotal) addNote(code, message string) {
 }
 
 // sampleOf finishes a group. The sample has the events that one of the group's samples listed.
-func (s *Sum) sampleOf(g *group) *Sample {
-	events, totals := s.totalsOf(g)
+// It works in the memory of scratch, and keeps none of that.
+func (s *Sum) sampleOf(g *group, scratch []columnTotal) *Sample {
+	events, totals := s.totalsOf(g, scratch)
 	if s.aggregator != nil && !s.isJoined {
 		names, aggregates := s.aggregatesOf(g, events)
 		events = append(events, names...)
@@ -57,8 +58,9 @@ func (s *Sum) isTotal(g *group) bool {
 	return s.hasTotals || s.isJoined || len(g.tallies) > 1 || g.tallies[0].samples.count > 1
 }
 
-// totalsOf returns the events of a group, and the total of each.
-func (s *Sum) totalsOf(g *group) (events []string, totals []columnTotal) {
+// totalsOf returns the events of a group, and the total of each, in the memory of buffer if that has room.
+func (s *Sum) totalsOf(g *group, buffer []columnTotal) (events []string, totals []columnTotal) {
+	totals = slices.Grow(buffer[:0], len(g.sums))
 	var all sampleSet
 	listing := make([]sampleSet, len(g.sums))
 	for _, t := range g.tallies {

@@ -14,7 +14,7 @@ import (
 // chunkSize keeps a chunk, its counts and its output in a core's own cache.
 // A narrow table gets smaller chunks, because it has more rows in as many bytes.
 func chunkSize(columns int) int {
-	const largest, perColumn = 256 << 10, 8 << 10
+	const largest, perColumn = 128 << 10, 8 << 10
 	return min(largest, columns*perColumn)
 }
 
