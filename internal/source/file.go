@@ -38,6 +38,7 @@ type file struct {
 
 	warned    int               // how many of the reader's warnings have been passed on
 	respelled map[string]string // its labels that an earlier file has in another letter case
+	original  map[string]string // the reverse of respelled
 }
 
 // openFile reads the start of an input. earlier are the files before it.

@@ -16,13 +16,18 @@ import (
 // respell gives the labels of a file the letter case that they had in the files before it.
 func (in *Inputs) respell(f *file) {
 	f.respelled = map[string]string{}
-	own := f.labels
-	for _, name := range own {
+	f.original = map[string]string{}
+	isOwn := map[string]bool{}
+	for _, name := range f.labels {
+		isOwn[name] = true
+	}
+	for _, name := range f.labels {
 		first, seen := in.spellings[strings.ToLower(name)]
 		if !seen {
 			in.spellings[strings.ToLower(name)] = name
-		} else if !slices.Contains(own, first) {
+		} else if !isOwn[first] {
 			f.respelled[name] = first
+			f.original[first] = name
 		}
 	}
 }
@@ -52,10 +57,9 @@ func (in *Inputs) Role(name string) counts.Role {
 // DeclaredRole returns what one of the labels means, as the first reader that has it declares.
 func (in *Inputs) DeclaredRole(name string) counts.Role {
 	for _, f := range in.files {
-		for own, role := range f.described.Roles {
-			if f.spelling(own) == name {
-				return role
-			}
+		own := cmp.Or(f.original[name], name)
+		if role, ok := f.described.Roles[own]; ok {
+			return role
 		}
 	}
 	return counts.Role(label.RoleOf(name))
