@@ -4,9 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"syscall"
+	"time"
 
 	metricc "example.com/metricc.git"
 	"example.com/metricc.git/internal/compare"
@@ -108,6 +111,8 @@ func protectFolder(folder, output string) error {
 }
 
 func (a *app) diff(w io.Writer, inputs []metricc.Input, opts *metricc.Options) error {
+	timer := tightenHeapSoon()
+	defer timer.Stop()
 	comparison, err := metricc.Diff(inputs[0], inputs[1], opts)
 	if err != nil {
 		return err
@@ -120,4 +125,18 @@ func (a *app) diff(w io.Writer, inputs []metricc.Input, opts *metricc.Options) e
 		a.console.Remark(failure)
 	}
 	return answer(comparison.OK, nil)
+}
+
+// tightenHeapSoon has garbage collected more often, once a comparison has proved to be a long one.
+// That holds all its counts, and the heap would otherwise grow to twice their size. GOGC overrules it.
+func tightenHeapSoon() *time.Timer {
+	const (
+		delay     = 100 * time.Millisecond // after the collector's settings for start-up have ended
+		gcPercent = 35
+	)
+	return time.AfterFunc(delay, func() {
+		if os.Getenv("GOGC") == "" {
+			debug.SetGCPercent(gcPercent)
+		}
+	})
 }

@@ -172,20 +172,28 @@ func (e evaluated) runsOf(metric int) runs {
 
 // add takes a further run of a metric. The runs of a drill are no repeats, so only the first that has a value counts.
 func (e *evaluated) add(metric int, result catalog.Result, isDrilled bool) {
+	result.Notes = slices.Clone(result.Notes) // the next report overwrites them
 	runs := e.byMetric[metric]
 	switch {
-	case !isDrilled || runs == nil:
+	case !isDrilled || len(runs) == 0:
 		e.byMetric[metric] = append(runs, result)
 	case runs[0].Status == catalog.Missing:
 		runs[0] = result
 	}
 }
 
+// evaluate returns results that are valid until the next call for that side. Their notes stay valid.
 func (f *filePair) evaluate(s *side, runs []run) (evaluated, error) {
 	if runs == nil {
 		runs = s.absentRuns()
 	}
-	e := evaluated{byMetric: make([][]catalog.Result, len(f.metrics))}
+	if s.byMetric == nil {
+		s.byMetric = make([][]catalog.Result, len(f.metrics))
+	}
+	for i := range s.byMetric {
+		s.byMetric[i] = s.byMetric[i][:0]
+	}
+	e := evaluated{byMetric: s.byMetric}
 	for _, r := range runs {
 		sample := r.sample()
 		program, err := s.selection.ProgramFor(sample)
@@ -199,7 +207,8 @@ func (f *filePair) evaluate(s *side, runs []run) (evaluated, error) {
 		if !slices.Contains(e.programs, program) {
 			e.programs = append(e.programs, program)
 		}
-		report := program.Report(sample.Reading)
+		report := &s.report
+		program.ReportInto(report, sample.Reading)
 		for i := range f.metrics {
 			e.add(i, report.Results[i], s.isDrilled())
 		}

@@ -23,36 +23,14 @@ type side struct {
 	picked    []run                // the one total of what --where keeps of a profile, or nil if its parts have none
 	isAbsent  bool                 // see absentTwin
 
+	// These are memory that each evaluation reuses.
+	report   catalog.Report
+	byMetric [][]catalog.Result
+
 	// These are set for a table without runs.
 	tallies         map[string]tally // by matchKey
 	moment          string           // the label of its times, or ""
 	dropsOnlyMoment bool             // its sums drop no other label
-}
-
-// A run is a sample in little memory. Its shape has all but its labels and counts, and most runs share one.
-type run struct {
-	labels []counts.Label
-	counts []float64
-	shape  *counts.Sample
-}
-
-func runOf(sample *counts.Sample) run {
-	return run{labels: sample.Labels, counts: sample.Counts, shape: sample}
-}
-
-func (r run) sample() *counts.Sample {
-	sample := *r.shape
-	sample.Labels = r.labels
-	sample.Counts = r.counts
-	return &sample
-}
-
-func haveOneShape(a, b *counts.Sample) bool {
-	return isPlain(a) && isPlain(b) && list.Same(a.Events, b.Events) && a.IsTotal == b.IsTotal && a.Runs == b.Runs
-}
-
-func isPlain(s *counts.Sample) bool {
-	return s.Coverage == nil && s.StdErr == nil && s.Notes == nil && s.Gaps == nil
 }
 
 func readSide(path string, reader io.Reader, spec source.Spec) (*side, error) {
@@ -87,8 +65,10 @@ func readSide(path string, reader io.Reader, spec source.Spec) (*side, error) {
 	return s, s.pickTotal(&spec, sums)
 }
 
+// keep takes over the sample.
 func (s *side) keep(sample *counts.Sample) {
 	r := runOf(sample)
+	sample.Counts = nil // the run has them
 	if len(s.runs) > 0 {
 		previous := s.runs[len(s.runs)-1].shape
 		if haveOneShape(previous, sample) {
