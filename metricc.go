@@ -45,6 +45,7 @@ const (
 	JSON     Format = "json"
 	Markdown Format = "markdown"
 	HTML     Format = "html"
+	Benchfmt Format = "benchfmt" // Go's benchmark format, for benchstat
 )
 
 // An Output says how to write results. The zero value writes plain text, and drops the remarks.

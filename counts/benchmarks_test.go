@@ -119,6 +119,7 @@ var gbenchCases = []readCase{
 		gbenchFirst + "; benchmark=B run=1" + noCounts},
 	{gbenchHeader + "\"A\",4,500,250,ms,,,\"two\nlines\",,\n", gbenchFirst},
 	{strings.ReplaceAll(gbenchHeader, ",", ";") + "A;4;0,5;0,25;s;;;;;\n", gbenchFirst},
+	{strings.ReplaceAll(strings.ToUpper(gbenchHeader)+"A,4,500,250,ms,,,,,\n", ",", ", "), gbenchFirst},
 	{gbenchHeader + `"A",4,50`, "f:2: the input is cut off"},
 	{gbenchHeader + `"A",4,x,250,ms,,,,,` + "\n", `f:2: real_time of "A": "x" is not a number`},
 }

@@ -71,7 +71,8 @@ const (
 type Side struct {
 	catalog.Result
 	Runs   int
-	Spread float64 // how far the farthest run is from the median, in percent; NaN for one run
+	Values []float64 // of those runs, sorted; nil unless there are several
+	Spread float64   // how far the farthest run is from the median, in percent; NaN for one run
 }
 
 // A Change compares one metric.

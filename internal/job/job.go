@@ -105,6 +105,7 @@ func Run(spec Spec, sink analysis.Sink) (ok bool, err error) {
 		return false, err
 	}
 	j.addFailures(j.doubtful) // the input has ended, so it is now certain which rows are summaries
+	j.failOnHiddenFailures()
 	passed := j.failures.Finish(j.remark)
 	return j.checkValues() && passed, nil
 }
@@ -147,6 +148,9 @@ func (j *job) prepare(lists [][]string) error {
 		if err := hotspot.ShowOwnEvents(j.selection); err != nil {
 			return err
 		}
+	}
+	if j.inputs.IsSuite() {
+		j.selection.LeadWithPerOp()
 	}
 	if err := j.selection.ShowOwnCounters(j.inputs.OwnCounters()); err != nil {
 		return err

@@ -45,6 +45,7 @@ func Median(results []catalog.Result) (analysis.Side, []float64) {
 		const anyConfidence = 0.95 // only the centre is used
 		sample := benchmath.NewSample(values, &benchmath.DefaultThresholds)
 		median.Value = benchmath.AssumeNothing.Summary(sample, anyConfidence).Center
+		median.Values = values
 		median.Spread = spread(values, median.Value)
 		median.Flagged = 2*flagged >= median.Runs
 	}

@@ -6,36 +6,42 @@ import (
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/analysis"
 	"example.com/metricc.git/internal/note"
+	"example.com/metricc.git/internal/report/benchlines"
 	"example.com/metricc.git/internal/report/encode"
 )
 
-// remarkCaveats passes on every caveat of a comparison for CSV, which has no place for notes.
+// remarkCaveats passes on every caveat of a comparison for a format that has no place for notes.
 // The other formats show their notes, but sides that are not alike deserve a warning too.
 func remarkCaveats(opts Options, caveats []*analysis.Caveat) {
 	var chosen []*analysis.Caveat
 	for _, caveat := range caveats {
 		areUnlike := caveat.Code == note.DifferentFormula || caveat.Code == note.DifferentSetup
-		if opts.Format == CSV || areUnlike {
+		if opts.Format.hasOnlyValues() || areUnlike {
 			chosen = append(chosen, caveat)
 		}
 	}
 	analysis.NewCaveatLog(opts.remark).Say(chosen)
 }
 
-// encodeComparison writes CSV or JSON, a pair at a time.
+// encodeComparison writes a format for programs, a pair at a time.
 func encodeComparison(out io.Writer, opts Options, c *analysis.Comparison) error {
 	const flushSize = 64 << 10
 	var data []byte
 	appendPair := encode.NewJSON(c.Header).AppendPair
-	if opts.Format == CSV {
+	switch opts.Format {
+	case CSV:
 		encoder := encode.NewCSV(c.Header, opts.isTerminal())
 		data = encoder.AppendComparisonHeader(data)
+		appendPair = encoder.AppendPair
+	case Benchfmt:
+		encoder := benchlines.NewEncoder(c.Header)
+		data = encoder.AppendHeader(data)
 		appendPair = encoder.AppendPair
 	}
 	unshown := unshownInCSV{coverage: 1, oldBounds: gapBounds{}, newBounds: gapBounds{}}
 	for pair := range c.Pairs.All() {
 		data = appendPair(data, pair)
-		if opts.Format == CSV {
+		if opts.Format.hasOnlyValues() {
 			unshown.find(pair)
 		}
 		if len(data) < flushSize {

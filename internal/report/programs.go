@@ -23,11 +23,15 @@ type programSink struct {
 	lateLabels lateLabelLog
 }
 
-func (s *programSink) Begin(header *analysis.Header) error {
+func (s *programSink) start(header *analysis.Header) {
 	s.header = header
 	s.caveats = analysis.NewCaveatLog(s.opts.remark)
 	s.coverage = 1
 	s.gapBounds = gapBounds{}
+}
+
+func (s *programSink) Begin(header *analysis.Header) error {
+	s.start(header)
 	if s.opts.Format == JSON {
 		return nil
 	}

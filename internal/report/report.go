@@ -1,4 +1,4 @@
-// Package report draws an analysed result as text, CSV, JSON, Markdown or HTML.
+// Package report draws an analysed result as text, CSV, JSON, Markdown, HTML or Go's benchmark format.
 // It computes no metric and reaches no verdict.
 //
 // The formats for programs, CSV and JSON, are encoded a row at a time by package
@@ -27,15 +27,19 @@ const (
 	JSON     Format = "json"
 	Markdown Format = "markdown"
 	HTML     Format = "html"
+	Benchfmt Format = "benchfmt" // Go's benchmark format
 )
 
 // Formats returns the names of all formats, the default first.
 func Formats() []string {
-	return []string{string(Text), string(CSV), string(JSON), string(Markdown), string(HTML)}
+	return []string{string(Text), string(CSV), string(JSON), string(Markdown), string(HTML), string(Benchfmt)}
 }
 
 // ForPeople reports whether the format is laid out to be read, with rounded numbers and footnotes.
 func (f Format) ForPeople() bool { return f == Text || f == Markdown || f == HTML }
+
+// hasOnlyValues reports whether the format has no place for notes, bounds and coverage.
+func (f Format) hasOnlyValues() bool { return f == CSV || f == Benchfmt }
 
 // IsBrief reports whether a profile is cut to its top rows by default.
 func (f Format) IsBrief() bool { return f == Text || f == Markdown }
@@ -73,8 +77,11 @@ func (o Options) remark(sentence string) {
 
 // New returns a sink that writes one result to out.
 func New(out io.Writer, opts Options) analysis.Sink {
-	if opts.Format == CSV || opts.Format == JSON {
+	switch opts.Format {
+	case CSV, JSON:
 		return &programSink{out: out, opts: opts}
+	case Benchfmt:
+		return newBenchSink(out, opts)
 	}
 	return &peopleSink{out: out, opts: opts}
 }
@@ -83,7 +90,7 @@ func New(out io.Writer, opts Options) analysis.Sink {
 func WriteComparison(out io.Writer, opts Options, c *analysis.Comparison) error {
 	remarkCaveats(opts, c.Caveats)
 	switch opts.Format {
-	case CSV, JSON:
+	case CSV, JSON, Benchfmt:
 		return encodeComparison(out, opts, c)
 	case HTML:
 		return page.WriteComparison(out, withPrintableRemarks(c), opts.journal)

@@ -94,7 +94,7 @@ func signsOfDoubt(format Format) []string {
 	switch format {
 	case JSON:
 		return append(signs, `bound":"lower"`, `"coverage":0.25`)
-	case CSV: // it tells of a bound by the note that comes with it
+	case CSV, Benchfmt: // each tells of a bound by the note that comes with it
 		return append(signs, "bounded: "+boundMessage, "as little as 25%")
 	default:
 		return append(signs, "≥ 2.50", "as little as 25%")
@@ -155,8 +155,8 @@ func TestNoFormatLosesACaveatOfAComparison(t *testing.T) {
 			if !slices.Contains(c.remarks, "scaled: the formulas differ") {
 				t.Errorf("no warning of different formulas in %q", c.remarks)
 			}
-			if slices.Contains(c.remarks, "noted: "+erratumMessage) != (format == CSV) {
-				t.Errorf("only CSV should remark on an ordinary note, but the remarks are %q", c.remarks)
+			if slices.Contains(c.remarks, "noted: "+erratumMessage) != (format == CSV || format == Benchfmt) {
+				t.Errorf("only CSV and benchfmt should remark on an ordinary note, but the remarks are %q", c.remarks)
 			}
 		})
 	}
@@ -189,7 +189,7 @@ func TestCSVSaysEachCaveatOnce(t *testing.T) {
 	}
 }
 
-func TestALateLabelIsRemarkedOnceExceptInJSON(t *testing.T) {
+func TestALateLabelIsRemarkedOnceIfItHasNoPlace(t *testing.T) {
 	header := &analysis.Header{Labels: []string{label.CPU}, Metrics: []catalog.Metric{{Name: "m"}}}
 	late := rowOf(label.Cgroup, "a", exact(1))
 	rows := []*analysis.Row{rowOf(label.CPU, "0", exact(1)), late, late}
@@ -197,7 +197,7 @@ func TestALateLabelIsRemarkedOnceExceptInJSON(t *testing.T) {
 		var c capture
 		draw(t, New(&c.out, c.options(Format(name))), header, rows, analysis.Footer{})
 		want := []string{"the label cgroup came after the table began, so it has no column; --format json has it"}
-		if Format(name) == JSON {
+		if Format(name) == JSON || Format(name) == Benchfmt {
 			want = nil
 		}
 		if !slices.Equal(c.remarks, want) {

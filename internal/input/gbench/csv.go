@@ -20,10 +20,13 @@ import (
 	"example.com/metricc.git/internal/number"
 )
 
-// fixedColumns are those that do not hold a counter. The first four start every header.
+// fixedColumns are those that do not hold a counter.
 var fixedColumns = []string{
 	keyName, keyIterations, keyRealTime, keyCPUTime, keyTimeUnit, keyLabel, keyError, keyMessage,
 }
+
+// firstCounter is the index of the first column that a counter of the user's can have.
+const firstCounter = 10
 
 // patterns match lines that are not rows.
 type patterns struct {
@@ -34,9 +37,10 @@ type patterns struct {
 }
 
 var lines = sync.OnceValue(func() *patterns {
+	const gap = `[" ]*[,;\t][" ]*`
 	return &patterns{
-		header: regexp.MustCompile(`^(|.*?[\s|\]>:])"?name"?([,;\t])"?iterations"?[,;\t]"?real_time"?[,;\t]` +
-			`"?cpu_time"?[,;\t]"?(time_unit"?[,;\t]"?)?bytes_per_second`),
+		header: regexp.MustCompile(`(?i)^(|.*?[\s|\]>:])"?name[" ]*([,;\t])[" ]*iterations` + gap + `real_time` + gap +
+			`cpu_time` + gap + `(time_unit` + gap + `)?bytes_per_second`),
 		cpus:  regexp.MustCompile(`^Run on \((\d+) X `),
 		cache: regexp.MustCompile(`^\s*(L\d \w+ \d+ KiB)`),
 	}
@@ -51,7 +55,7 @@ type header struct {
 
 // findHeader returns the first header in head, or nil.
 func findHeader(head string) *header {
-	if !strings.Contains(head, "bytes_per_second") {
+	if !mentionsRealTime(head) {
 		return nil
 	}
 	for line := range strings.Lines(head) {
@@ -62,8 +66,13 @@ func findHeader(head string) *header {
 	return nil
 }
 
+// mentionsRealTime is a quick test that spares most text the search for a header.
+func mentionsRealTime(text string) bool {
+	return strings.Contains(text, keyRealTime) || strings.Contains(text, "REAL_TIME")
+}
+
 func parseHeader(line string) *header {
-	if !strings.Contains(line, keyRealTime) {
+	if !mentionsRealTime(line) {
 		return nil
 	}
 	line = suite.Prefix{}.Strip(line)
@@ -77,13 +86,23 @@ func parseHeader(line string) *header {
 	if err != nil {
 		return nil
 	}
+	for i, column := range h.columns {
+		if fixed, ok := list.FindFold(fixedColumns, column); ok && i < firstCounter {
+			h.columns[i] = fixed
+		}
+	}
 	return h
 }
 
 func (h *header) cellsOf(line string) ([]string, error) {
 	reader := csv.NewReader(strings.NewReader(line))
 	reader.Comma = h.separator
-	return reader.Read()
+	reader.TrimLeadingSpace = h.separator != '\t'
+	cells, err := reader.Read()
+	for i, cell := range cells {
+		cells[i] = strings.TrimSpace(cell)
+	}
+	return cells, err
 }
 
 // usesPlainTable reports whether a command is one for the CSV as a plain table, with the label name
@@ -157,7 +176,7 @@ func (r *csvReader) parseLine(raw string, isLast bool) error {
 		return nil
 	}
 	cells, err := r.cellsOf(line)
-	isRow := isQuoted || err == nil && len(cells) > len(fixedColumns) && cells[0] != ""
+	isRow := isQuoted || err == nil && len(cells) >= min(len(r.columns), firstCounter) && cells[0] != ""
 	switch {
 	case !isRow: // it is the benchmark's own output
 		return nil
@@ -241,7 +260,7 @@ func (r *csvReader) numberIn(cell string) (float64, error) {
 	if mark == ',' {
 		return number.Parse(cell, mark)
 	}
-	value, err := strconv.ParseFloat(strings.TrimSpace(cell), 64)
+	value, err := strconv.ParseFloat(cell, 64)
 	switch {
 	case strings.HasSuffix(cell, "nan"): // it may have a sign
 		return math.NaN(), nil

@@ -1,0 +1,14 @@
+package job
+
+// failOnHiddenFailures fails the gates for each benchmark that failed, if the samples were summed.
+// The sample of such a run has no counts, so no gate passes it on its own, but a sum would hide it.
+func (j *job) failOnHiddenFailures() {
+	if len(j.gates) == 0 || !j.spec.Source.Sums() {
+		return
+	}
+	for _, each := range j.inputs.Unmeasured() {
+		if !each.Skipped && j.inputs.MayKeep(each.Labels) {
+			j.failures.Add("--fail-if cannot be decided, since " + each.Message)
+		}
+	}
+}
