@@ -49,7 +49,7 @@ type Options struct {
 	Delta bool
 
 	needsHandle
-	requestHandle
+	requestHandle //nolint:unused // record.Compares reaches it
 }
 
 // A Reader reads samples from one input, plain or gzipped. It is not safe for concurrent use.
