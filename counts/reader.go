@@ -99,7 +99,8 @@ func NewReader(r io.Reader, opts *Options) (*Reader, error) {
 		return nil, locate(reader.name, err)
 	}
 	reader.origin = newOrigin(reader.source, opts.By)
-	reader.summaries = summary.NewFinder(reader.neverAdds)
+	reader.summaries = summary.NewFinder(reader.neverAdds, reader.source.FirstRows)
+	reader.source.FirstRows = nil // so that they can be freed
 	if opts.Delta {
 		if err := reader.startDelta(); err != nil {
 			return nil, locate(reader.name, err)

@@ -110,11 +110,11 @@ func TestFolded(t *testing.T) { expect(t, foldedCases) }
 func TestCountsThatResembleProfilesKeepTheirFormat(t *testing.T) {
 	perfStat := " Performance counter stats for 'x':\n\n   1,000      cycles\n\n   1.0 seconds time elapsed\n"
 	for input, want := range map[string]counts.Format{
-		"host;cycles\nweb;1 234\n":               counts.CSV,
-		"cycles;host\n100;web 1\n200;web 2\n":    counts.CSV,
-		"\n\nhost,cycles\nH1,5\n":                counts.CSV,
+		"host;cycles\nweb;1 234\n":                counts.CSV,
+		"cycles;host\n100;web 1\n200;web 2\n":     counts.CSV,
+		"\n\nhost,cycles\nH1,5\n":                 counts.CSV,
 		"main;f 1\nmain;g 2\nmain 3\n" + perfStat: counts.Perf,
-		oneStack + oneStack + perfStat:           counts.Perf,
+		oneStack + oneStack + perfStat:            counts.Perf,
 	} {
 		_, r, err := readAll(strings.NewReader(input), counts.Options{})
 		if err != nil || r.Format() != want {

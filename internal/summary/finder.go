@@ -58,7 +58,8 @@ type row struct {
 
 // A Finder follows one table. It is safe for concurrent use.
 type Finder struct {
-	isElapsed func(event string) bool
+	isElapsed          func(event string) bool
+	seldomBlankAtFirst []bool // for each label, in the first rows of the table; may be nil
 
 	mutex     sync.Mutex
 	elapsed   []bool // for each column; elapsed time does not add up as counts do, so it proves nothing
@@ -77,8 +78,13 @@ type Finder struct {
 }
 
 // NewFinder returns a finder for an input. It ignores records that are not from a table.
-func NewFinder(isElapsed func(event string) bool) *Finder {
-	return &Finder{isElapsed: isElapsed, claims: map[label.Label]*Claim{}}
+// firstRows need only their labels, and may be nil.
+func NewFinder(isElapsed func(event string) bool, firstRows []record.Record) *Finder {
+	f := &Finder{isElapsed: isElapsed, claims: map[label.Label]*Claim{}}
+	if len(firstRows) > 0 {
+		f.seldomBlankAtFirst = findSeldomBlank(firstRows)
+	}
+	return f
 }
 
 // A Ticket is a batch's place in the table. The zero value stands for a batch that has been added.
@@ -116,7 +122,7 @@ func (f *Finder) Add(ticket Ticket, records []record.Record) []*Claim {
 		records = nil
 	}
 	// The work for each row is done before taking the lock.
-	claimants := findClaimants(records)
+	claimants := f.findClaimants(records)
 	unclaimed := totalsOfUnclaimed(records, claimants)
 
 	f.mutex.Lock()
@@ -144,7 +150,7 @@ type claimant struct {
 }
 
 // findClaimants returns nil if no record has one.
-func findClaimants(records []record.Record) []*claimant {
+func (f *Finder) findClaimants(records []record.Record) []*claimant {
 	var claimants []*claimant
 	set := func(i int, c *claimant) {
 		if claimants == nil {
@@ -164,7 +170,7 @@ func findClaimants(records []record.Record) []*claimant {
 				continue
 			}
 			if seldomBlank == nil {
-				seldomBlank = findSeldomBlank(records)
+				seldomBlank = f.seldomBlankIn(records)
 			}
 			if seldomBlank[column] {
 				set(i, &claimant{assertion: assertion{word: word{statistic: total, isBlank: true}}, label: l})
@@ -173,6 +179,19 @@ func findClaimants(records []record.Record) []*claimant {
 		}
 	}
 	return claimants
+}
+
+// seldomBlankIn also goes by the table's first rows if a batch is too short to show what is usual. Such a
+// batch may have nothing but the totals, as does the last line of a table if that has no line end.
+func (f *Finder) seldomBlankIn(records []record.Record) []bool {
+	const shortBatch = 16
+	seldom := findSeldomBlank(records)
+	if len(records) <= shortBatch && len(f.seldomBlankAtFirst) == len(seldom) {
+		for column, atFirst := range f.seldomBlankAtFirst {
+			seldom[column] = seldom[column] || atFirst
+		}
+	}
+	return seldom
 }
 
 // findSeldomBlank marks the labels that are blank in no more rows than totals could be. A column that

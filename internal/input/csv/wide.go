@@ -109,7 +109,22 @@ func (w *wide) assignColumns() (*record.Source, error) {
 	}
 	w.decideDecimal(eventColumns)
 	source.Shapes = []record.Record{{Labels: labels, Events: w.events}}
+	source.FirstRows = w.firstLabels()
 	return source, nil
+}
+
+// firstLabels returns a record for each of the first rows, with only its labels.
+func (w *wide) firstLabels() []record.Record {
+	rows := w.wholeRows()
+	records := make([]record.Record, len(rows))
+	for i, cells := range rows {
+		for k, column := range w.columns {
+			if column.label != "" {
+				records[i].Labels = append(records[i].Labels, record.Label{Name: column.label, Value: cells[k]})
+			}
+		}
+	}
+	return records
 }
 
 // staysLabel reports whether a column is meant as a label, though a built-in now has a counter of its name.

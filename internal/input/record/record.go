@@ -175,6 +175,8 @@ type Batch struct {
 type Source struct {
 	// Shapes have the labels and events of the records, as far as they are known at the start.
 	Shapes []Record
+	// FirstRows have the labels of the first rows, if the input is a table that comes in batches.
+	FirstRows []Record
 	// Next fills a batch, or returns io.EOF.
 	Next func(*Batch) error
 	// Headers has the header of the column of each event, if the input is such a table.
