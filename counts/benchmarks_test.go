@@ -251,6 +251,7 @@ func TestBenchmarksPastALimitAreRefused(t *testing.T) {
 		"a long line":   goLine + "BenchmarkA" + strings.Repeat("x", 70_000) + " 1 1 ns/op\n",
 		"many values":   "BenchmarkA 1" + strings.Repeat(" 1 u/op", 1001) + "\n",
 		"many counters": gbenchJSON(gbenchRow("A", strings.Repeat(`, "c": 1`, 1001))),
+		"many configs":  strings.Repeat("k: a\n"+goLine+"k: b\n"+goLine, 50_001),
 		"many sets":     unlike.String(),
 		"many failures": goLine + strings.Repeat("--- FAIL: BenchmarkB\n", 10_001),
 	} {

@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"example.com/metricc.git/internal/failure"
 	"example.com/metricc.git/internal/input/record"
 	"example.com/metricc.git/internal/input/suite"
 	"example.com/metricc.git/internal/label"
@@ -21,23 +22,53 @@ const (
 	keyOS   = "goos"
 )
 
-// maxKeys is how many configuration keys are kept. A log can have any number of lines that look like them.
-const maxKeys = 100
+const (
+	// maxKeys is how many configuration keys are kept. A log can have any number of lines that look like them.
+	maxKeys    = 100
+	maxConfigs = 100_000
+)
 
-// A config has the keys that lines such as "goos: linux" have set. Results share it, so it is never changed.
+// A config has the keys that lines such as "goos: linux" have set. Results share it.
 type config map[string]string
 
 func (c config) get(key string) string { return c[key] }
 
-// with returns the config in which a key has this value.
-func (c config) with(key, value string) config {
-	if c[key] == value {
-		return c
+// A liveConfig is the config that holds for the next result. The zero value is empty.
+type liveConfig struct {
+	config
+	isShared  bool // a result has it, so it must be copied before it is changed
+	snapshots int
+}
+
+func (c *liveConfig) hasRoomFor(key string) bool {
+	_, isSet := c.config[key]
+	return isSet || len(c.config) < maxKeys
+}
+
+func (c *liveConfig) set(key, value string) {
+	if c.get(key) == value {
+		return
 	}
-	changed := config{}
-	maps.Copy(changed, c)
-	changed[key] = value
-	return changed
+	if c.isShared || c.config == nil {
+		own := config{}
+		maps.Copy(own, c.config)
+		c.config = own
+		c.isShared = false
+	}
+	c.config[key] = value
+}
+
+// snapshot returns the config for a result to keep.
+func (c *liveConfig) snapshot() (config, error) {
+	if !c.isShared {
+		c.isShared = true
+		c.snapshots++
+	}
+	if c.snapshots > maxConfigs {
+		return nil, failure.Errorf(failure.ErrLimit,
+			"the configuration changes between results more than the limit of %d times", maxConfigs)
+	}
+	return c.config, nil
 }
 
 // parseConfig takes a line that sets a key, and ignores any other.
@@ -46,9 +77,8 @@ func (p *parser) parseConfig(line string) error {
 	if !ok {
 		return nil
 	}
-	_, isSet := p.config[key]
 	isGoTests := key == keyPkg || key == keyCPU || key == keyArch || key == keyOS
-	if !isSet && !isGoTests && len(p.config) >= maxKeys {
+	if !isGoTests && !p.config.hasRoomFor(key) {
 		return nil
 	}
 	if key == keyPkg {
@@ -59,7 +89,7 @@ func (p *parser) parseConfig(line string) error {
 		}
 		p.current.hasHeader = true
 	}
-	p.config = p.config.with(key, value)
+	p.config.set(key, value)
 	return nil
 }
 

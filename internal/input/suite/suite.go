@@ -100,12 +100,14 @@ type builder struct {
 }
 
 // Build returns the source of the results. It warns of each benchmark that has a run without values.
+// It uses up the results.
 func Build(ctx *record.Context, results []Result, setup []record.Setting) (*record.Source, error) {
 	if len(results) == 0 {
 		return nil, errors.New("there are no results of benchmarks")
 	}
 	b := &builder{
 		ctx:      ctx,
+		records:  make([]record.Record, 0, len(results)),
 		suite:    record.Suite{Averages: map[string]string{}},
 		roles:    map[string]label.Role{},
 		runs:     map[string]int{},
@@ -116,6 +118,7 @@ func Build(ctx *record.Context, results []Result, setup []record.Setting) (*reco
 	}
 	for i := range results {
 		b.add(&results[i])
+		results[i] = Result{} // so that its values can be freed
 		if len(b.lists) > maxEventLists {
 			return nil, overLimit(maxEventLists, "different sets of counters")
 		}
@@ -145,7 +148,8 @@ func (b *builder) add(result *Result) {
 		b.roles[l.Name] = label.Stage // benchmarks run one after another, even if a param is named cpu or time
 	}
 	b.runs[key]++
-	r.Labels = append(slices.Clip(result.Labels), record.Label{Name: label.Run, Value: strconv.Itoa(b.runs[key])})
+	run := record.Label{Name: label.Run, Value: strconv.Itoa(b.runs[key])}
+	r.Labels = slices.Concat(result.Labels, []record.Label{run})
 	r.Events = b.shared(r.Events)
 	b.records = append(b.records, r)
 }

@@ -47,6 +47,8 @@ type row struct {
 // measured returns the record of a run that has values, without its labels.
 func (b *builder) measured(result *Result) record.Record {
 	r := &row{weight: eventname.Operations, operations: result.Operations}
+	r.Events = make([]string, 0, 1+len(result.Values))
+	r.Counts = make([]float64, 0, 1+len(result.Values))
 	if result.Operations == 0 {
 		r.weight = eventname.OperationWeight
 		r.operations = 1
