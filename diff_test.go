@@ -63,7 +63,7 @@ func TestMarkdownFitsInACommentAndSaysWhatItLeftOut(t *testing.T) {
 		shown := strings.Count(text, " | ipc | ")
 		hasWorst := strings.Contains(text, fmt.Sprint(c.worse-1, " | ipc | "))
 		if shown+leftOut != c.rows || !hasWorst {
-			t.Errorf("%d of %d worse: %d shown, %d left out, the worst shown: %t", c.worse, c.rows, shown, leftOut, hasWorst)
+			t.Errorf("of %d rows, %d are shown and %d left out; the worst: %t", c.rows, shown, leftOut, hasWorst)
 		}
 	}
 }

@@ -22,9 +22,9 @@ const secondUnit = "second"
 // These names are those of the catalog common.
 var (
 	// runTimes say how long a whole run took, the most important first.
-	runTimes = []string{eventname.WallTime, "cpu_time"}
+	runTimes = []string{eventname.WallTime, eventname.CPUTime}
 	// shownCosts are compared even if the user does not ask for them.
-	shownCosts = slices.Concat(runTimes, []string{"cycles", "instructions"})
+	shownCosts = slices.Concat(runTimes, []string{eventname.CycleCount, eventname.InstructionCount})
 	// otherCosts are the further counts of which less is better. So are all counts of misses.
 	otherCosts = []string{
 		"task-clock", "cpu-clock", "user_time", "system_time", "ref_cycles", "ref-cycles",
@@ -47,6 +47,10 @@ func (f *filePair) showCosts() (int, error) {
 		}
 		if err := f.selection.Show(name); err != nil {
 			return 0, err
+		}
+		last := &f.selection.Shown[len(f.selection.Shown)-1]
+		if last.Name == eventname.CPUTime && last.Title == "" {
+			last.Title = "CPU time"
 		}
 	}
 	return len(f.selection.Shown) - before, nil

@@ -63,8 +63,19 @@ type gateTally struct {
 // gatesTotal reports whether the gates are about the total of two profiles, and not about their parts.
 func (f *filePair) gatesTotal() bool { return f.total != nil && len(f.spec.Source.By) == 0 }
 
+// A ruling is what one condition makes of one pair.
+type ruling int
+
+const (
+	passes ruling = iota
+	passesAsNoise
+	isAllowed // it needs a side that the pair lacks, and --allow covers that
+	lacksASide
+	fails
+)
+
 // judge reports whether a pair fails the gates, and records why.
-func (s *survey) judge(f *filePair, m *match, pair *analysis.Pair) (fails bool) {
+func (s *survey) judge(f *filePair, m *match, pair *analysis.Pair) bool {
 	if len(s.spec.FailIf) == 0 {
 		return false
 	}
@@ -72,42 +83,45 @@ func (s *survey) judge(f *filePair, m *match, pair *analysis.Pair) (fails bool) 
 		return true // the summary has it as a problem
 	}
 	r := newRow(f, m, pair)
-	isAllowed := s.allows(pair.Presence)
-	if len(f.gates) == 0 && !isAllowed {
-		s.gates.failures.add(r, func() string {
-			return "no --fail-if can be decided for " + label.Describe(pair.Labels) + ", which has none of their metrics"
-		})
-		return true
+	if len(f.gates) == 0 {
+		return s.judgeWithoutConditions(r, pair)
 	}
-	isPassedOver := len(f.gates) == 0
-	isNamedAsOneSided := false
+	var met [fails + 1]bool
 	for _, g := range f.gates {
-		verdict, isNoise := f.decide(g, m, pair)
+		verdict, ruled := f.rule(g, m, pair)
 		describe := func() string { return g.Describe(verdict, pair.Labels, g.results(pair)) }
-		lacksASide := g.usesAbsentSide(pair.Presence) && (verdict == gate.NoValue || f.hasFunctionRows())
 		switch {
-		case lacksASide && isAllowed:
-			isPassedOver = true
-		case lacksASide && verdict == gate.NoValue:
-			if !isNamedAsOneSided {
-				s.gates.oneSided.add(r, func() string { return describeOneSided(g, pair) })
-			}
-			isNamedAsOneSided = true
-			fails = true
-		case isNoise:
-			s.gates.noise.add(r, func() string { return describe() + ", but the change is within the noise, so it passes" })
+		case ruled == passes:
 			s.gates.countJudged(g)
-		case verdict != gate.Passes:
+		case ruled == passesAsNoise:
+			s.gates.countJudged(g)
+			s.gates.noise.add(r, func() string { return describe() + withinNoise })
+		case ruled == lacksASide && !met[lacksASide]:
+			s.gates.oneSided.add(r, func() string { return describeOneSided(g, pair) })
+		case ruled == fails:
 			s.gates.failures.add(r, describe)
-			fails = true
-		default:
-			s.gates.countJudged(g)
 		}
+		met[ruled] = true
 	}
-	if isPassedOver && !fails {
+	hasFailed := met[fails] || met[lacksASide]
+	if met[isAllowed] && !hasFailed {
 		s.gates.allowed++
 	}
-	return fails
+	return hasFailed
+}
+
+const withinNoise = ", but the change is within the noise, so it passes"
+
+// judgeWithoutConditions is judge for a file of the folders that none of the conditions is for.
+func (s *survey) judgeWithoutConditions(r row, pair *analysis.Pair) bool {
+	if s.spec.allows(pair.Presence) {
+		s.gates.allowed++
+		return false
+	}
+	s.gates.failures.add(r, func() string {
+		return "no --fail-if can be decided for " + label.Describe(pair.Labels) + ", which has none of their metrics"
+	})
+	return true
 }
 
 func (t *gateTally) countJudged(g *pairGate) {
@@ -117,8 +131,8 @@ func (t *gateTally) countJudged(g *pairGate) {
 	t.judged[g.Condition()]++
 }
 
-func (c *comparer) allows(presence analysis.Presence) bool {
-	return presence == analysis.Added && c.spec.AllowAdded || presence == analysis.Removed && c.spec.AllowRemoved
+func (s *Spec) allows(presence analysis.Presence) bool {
+	return presence == analysis.Added && s.AllowAdded || presence == analysis.Removed && s.AllowRemoved
 }
 
 func describeOneSided(g *pairGate, pair *analysis.Pair) string {
@@ -126,23 +140,30 @@ func describeOneSided(g *pairGate, pair *analysis.Pair) string {
 	return fmt.Sprintf("%s, which was %s; --allow %[2]s lets it pass", condition, pair.Presence)
 }
 
-// decide judges one condition. isNoise says that it passes although the verdict
-// is against it, since it fails only by a change that is known to be noise.
-func (f *filePair) decide(g *pairGate, m *match, pair *analysis.Pair) (verdict gate.Verdict, isNoise bool) {
-	if g.comparesSidesNoted(pair, note.DifferentSetup) {
-		return gate.DifferentSetup, false
-	}
-	verdict = g.Judge(g.results(pair))
-	isNoise = verdict != gate.Passes && g.failsOnlyByNoise(pair)
+// rule judges one condition. The verdict has the words for a ruling other than passes.
+func (f *filePair) rule(g *pairGate, m *match, pair *analysis.Pair) (gate.Verdict, ruling) {
+	verdict := g.Judge(g.results(pair))
+	isNoise := verdict != gate.Passes && g.failsOnlyByNoise(pair)
+	needsAbsentSide := g.usesAbsentSide(pair.Presence)
+	isUndecided := needsAbsentSide && verdict == gate.NoValue
+	isTakenAsZero := needsAbsentSide && f.hasFunctionRows() // as a function that a profile lacks is
 	switch {
+	case (isUndecided || isTakenAsZero) && f.spec.allows(pair.Presence):
+		return verdict, isAllowed
+	case isUndecided:
+		return verdict, lacksASide
+	case g.comparesSidesNoted(pair, note.DifferentSetup):
+		return gate.DifferentSetup, fails
 	case verdict != gate.Passes && !isNoise:
-		return verdict, false
+		return verdict, fails
 	case f.unequalRepeats(f.labelsOf(m)) != "":
-		return gate.UnequalRepeats, false
+		return gate.UnequalRepeats, fails
 	case g.comparesUnlikeValues(pair):
-		return gate.DifferentTerms, false
+		return gate.DifferentTerms, fails
+	case isNoise:
+		return verdict, passesAsNoise
 	}
-	return verdict, isNoise
+	return verdict, passes
 }
 
 // concludeGates puts the outcome of the gates in the summary. It returns why they failed, or nil.
@@ -160,10 +181,10 @@ func (s *survey) concludeGates() []string {
 		const format = "--fail-if cannot be decided, since %d of the benchmarks or files gave no result"
 		failures = append(failures, fmt.Sprintf(format, len(s.summary.Problems)))
 	}
-	var passes []string
+	var passed []string
 	for _, condition := range s.spec.FailIf {
 		rows := tally.judged[condition]
-		passes = append(passes, fmt.Sprintf("--fail-if '%s' passed for %s", condition, phrase.Count(rows, "row")))
+		passed = append(passed, fmt.Sprintf("--fail-if '%s' passed for %s", condition, phrase.Count(rows, "row")))
 		if rows == 0 && failures == nil {
 			failures = []string{fmt.Sprintf("--fail-if '%s' cannot be decided: there is nothing to judge", condition)}
 		}
@@ -172,7 +193,7 @@ func (s *survey) concludeGates() []string {
 		s.summary.Gate = &analysis.GateResult{Reasons: failures}
 		return failures
 	}
-	s.summary.Gate = &analysis.GateResult{Passed: true, Reasons: slices.Concat(passes, tally.excuses())}
+	s.summary.Gate = &analysis.GateResult{Passed: true, Reasons: slices.Concat(passed, tally.excuses())}
 	return nil
 }
 

@@ -44,7 +44,7 @@ func readSide(path string, reader io.Reader, spec source.Spec) (*side, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer inputs.Close()
+	defer inputs.Release()
 	s := &side{inputs: inputs, labels: matchedLabels(inputs, &spec)}
 	if inputs.IsProfile() {
 		s.total, err = inputs.ProfileTotal()

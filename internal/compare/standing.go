@@ -13,7 +13,7 @@ import (
 // A ranking says which of the shown metrics give a pair its standing.
 type ranking struct {
 	deciding []int // those that the user chose, or else the most important one and those in a gate
-	further  []int // decide if all of those are unchanged
+	further  []int // decide if none of those is better or worse
 }
 
 // perOperation lists the costs of a benchmark, the most important first.
@@ -88,13 +88,11 @@ func (f *filePair) rate(pair *analysis.Pair, labels []counts.Label) {
 	further := slices.DeleteFunc(slices.Clone(f.ranking.further), func(index int) bool {
 		return hasUnknownSpread(&pair.Changes[index])
 	})
-	if !hasMoved(standing) {
-		other, otherStanding := worstOf(pair, further)
-		isNews := hasMoved(otherStanding) || standing == analysis.IsUnknown && otherStanding == analysis.IsUnchanged
-		if isNews {
-			lead = other
-			standing = otherStanding
-		}
+	other, otherStanding := worstOf(pair, further)
+	hasDirection := standing == analysis.IsWorse || standing == analysis.IsBetter
+	if !hasDirection && precedes(otherStanding, standing) {
+		lead = other
+		standing = otherStanding
 	}
 	pair.Leading = []int{lead}
 	isProfileTotal := labels == nil && f.hasFunctionRows()
@@ -139,12 +137,16 @@ var precedence = []analysis.Standing{
 	analysis.IsWorse, analysis.IsBetter, analysis.IsChanged, analysis.IsUnchanged, analysis.IsUnknown,
 }
 
+func precedes(a, b analysis.Standing) bool {
+	return slices.Index(precedence, a) < slices.Index(precedence, b)
+}
+
 // worstOf returns the first of the metrics whose standing has precedence. Without metrics that is unknown.
 func worstOf(pair *analysis.Pair, metrics []int) (metric int, standing analysis.Standing) {
 	standing = analysis.IsUnknown
 	for place, index := range metrics {
 		own := standingOf(&pair.Changes[index])
-		if place == 0 || slices.Index(precedence, own) < slices.Index(precedence, standing) {
+		if place == 0 || precedes(own, standing) {
 			metric = index
 			standing = own
 		}

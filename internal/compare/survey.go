@@ -39,6 +39,7 @@ func (c *comparer) joinHeaders() *analysis.Header {
 	header.Inputs = []string{c.spec.Old, c.spec.New}
 	if c.isFolder {
 		header.Labels = []string{label.Input}
+		header.Lacking = nil // another file may have what the first lacks
 	}
 	type identity struct{ name, unit string }
 	columns := map[identity]int{}

@@ -43,3 +43,12 @@ func (in *Inputs) MayKeep(labels []counts.Label) bool {
 
 // Format returns the format of the first input. It is only for telling which inputs are of one kind.
 func (in *Inputs) Format() counts.Format { return in.files[0].format }
+
+// Release closes the inputs and frees their profiles, of which a folder may have many. Call it when all is read.
+func (in *Inputs) Release() {
+	in.Close()
+	for _, f := range in.files {
+		f.profile = nil
+		f.reader = nil
+	}
+}

@@ -22,6 +22,7 @@ type Verdict struct {
 const (
 	maxMeans       = 4
 	maxProblems    = 10
+	maxReasons     = 23
 	longestDetail  = 320 // in characters
 	longestOpening = 400
 )
@@ -34,9 +35,9 @@ func verdictOf(c *analysis.Comparison) *Verdict {
 		v.Headline += ", by " + strings.Join(c.Header.Labels, " and ")
 		v.Change = describeTotal(c.Header, c.Total)
 	}
-	details := describeProblems(summary.Problems)
+	details := firstOf(summary.Problems, maxProblems, "more problem")
 	if summary.Gate != nil {
-		details = slices.Concat(details, summary.Gate.Reasons)
+		details = slices.Concat(details, firstOf(summary.Gate.Reasons, maxReasons, "more reason"))
 		v.addGate(summary.Gate.Passed)
 	}
 	if summary.Skipped != nil {
@@ -104,12 +105,12 @@ func describeTotal(header *analysis.Header, total *analysis.Pair) string {
 	return fmt.Sprintf("In total: %s %s, %s", header.Metrics[metric].Name, percent, total.Standing)
 }
 
-func describeProblems(problems []string) []string {
-	if len(problems) <= maxProblems {
-		return problems
+// firstOf returns at most that many sentences, and then one that counts the rest by the noun.
+func firstOf(sentences []string, most int, noun string) []string {
+	if len(sentences) <= most {
+		return sentences
 	}
-	more := "and " + phrase.Count(len(problems)-maxProblems, "more problem")
-	return append(slices.Clone(problems[:maxProblems]), more)
+	return append(slices.Clone(sentences[:most]), "and "+phrase.Count(len(sentences)-most, noun))
 }
 
 func grouped(n int) string { return phrase.Grouped(strconv.Itoa(n)) }
