@@ -1,7 +1,7 @@
 // Command bench times metricc and its peers in turn, checks that they compute
 // the same values, and prints the ratios. Run it in its own folder:
 //
-//	go run . [-rows 1000000] [-only library,files,variants,startup,profile]
+//	go run . [-rows 1000000] [-only library,files,variants,startup,profile,growth,limits]
 //
 // The workload is the catalog in workload/bench.toml, over synthetic counts from
 // ./gen. Its formulas are translated into each peer's language, except for
@@ -12,6 +12,8 @@
 //	variants  other inputs and outputs, against plain CSV to CSV
 //	startup   small files, against an empty Go program
 //	profile   a Callgrind profile, against callgrind_annotate
+//	growth    each verb at a usual size, against ten times that size
+//	limits    the largest inputs that are accepted; it takes minutes, and runs only if named
 //
 // A peer that is not on PATH is skipped. To get DuckDB and polars:
 //
@@ -30,22 +32,27 @@ import (
 	"strings"
 )
 
-const catalogPath = "workload/bench.toml"
+const (
+	catalogPath = "workload/bench.toml"
+	defaultRows = 1_000_000
+)
 
 // A suite is one run of the benchmarks.
 type suite struct {
 	rows, rounds, profileMB int
 	dir                     string // for temporary files
 	metricc                 string // the path of the built command
+	limitWord               string // chooses among the limits
 	*workload
 }
 
 func main() {
 	s := &suite{}
-	flag.IntVar(&s.rows, "rows", 1_000_000, "rows of the large CSV")
+	flag.IntVar(&s.rows, "rows", defaultRows, "rows of the large CSV; the sizes in the part growth are in proportion")
 	flag.IntVar(&s.rounds, "rounds", 5, "times that each case runs; the median counts")
 	flag.IntVar(&s.profileMB, "profile-mb", 100, "size of the Callgrind profile")
-	only := flag.String("only", "library,files,variants,startup,profile", "the parts to run")
+	flag.StringVar(&s.limitWord, "limit", "", "try only the limits whose names have this word")
+	only := flag.String("only", "library,files,variants,startup,profile,growth", "the parts to run")
 	flag.Parse()
 	if err := s.run(strings.Split(*only, ",")); err != nil {
 		log.Fatal(err)
@@ -76,6 +83,8 @@ func (s *suite) run(only []string) error {
 		"variants": s.variants,
 		"startup":  s.startup,
 		"profile":  s.profile,
+		"growth":   s.growth,
+		"limits":   s.limits,
 	}
 	for _, name := range only {
 		part, ok := parts[name]

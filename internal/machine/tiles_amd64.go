@@ -12,7 +12,7 @@ const (
 	// rowsPerCall bounds the time in the assembly, which the scheduler cannot preempt.
 	rowsPerCall   = 32 * tileRows
 	cacheLineSize = 64
-	sliceSize     = unsafe.Sizeof([]float64{}) //nolint:unused // the linter does not read assembly
+	sliceSize     = unsafe.Sizeof([]float64{}) // for the assembly
 )
 
 func hasAVX512() bool { return cpu.X86.HasAVX512F }
