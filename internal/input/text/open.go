@@ -105,12 +105,12 @@ type expansion struct {
 }
 
 func (e *expansion) Read(p []byte) (int, error) {
+	n, err := e.unpacked.Read(p)
 	if e.unpacked.n > max(freeExpansion, maxRatio*e.packed.n) {
 		return 0, failure.Errorf(failure.ErrLimit,
 			"the gzip data expands past the limit of %d MiB and %d times its size; unpack it first",
 			freeExpansion>>20, maxRatio)
 	}
-	n, err := e.unpacked.Read(p)
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		err = errGzipCut
 	}
