@@ -77,7 +77,7 @@ const AllRows = -1
 
 // Options are the flags of `metricc eval` and `metricc diff`, which docs/command.md describes. The zero value works.
 type Options struct {
-	// Catalog is -c. If it is nil, the input decides: generic, kcachegrind for a profile, or what was saved with it.
+	// Catalog is -c. If it is nil, the input decides: generic, kcachegrind for Valgrind, or what was saved with it.
 	Catalog *catalog.Catalog
 	// Select is -m, -g, -e and -p.
 	Select catalog.Options
@@ -90,6 +90,8 @@ type Options struct {
 	Decimal     rune
 	Inclusive   bool
 	Delta       bool
+	// Callers or Callees names a function of a profile, as --callers and --callees do.
+	Callers, Callees string
 
 	Where                  []string // such as "host~^web"
 	By                     []string
@@ -120,6 +122,8 @@ func (o *Options) source(inputs []Input, output report.Options) (source.Spec, er
 		Encoding:    o.Encoding,
 		Decimal:     o.decimal(),
 		Inclusive:   o.Inclusive,
+		Callers:     o.Callers,
+		Callees:     o.Callees,
 		Delta:       o.Delta,
 		Where:       o.Where,
 		ParamLabels: slices.Sorted(maps.Values(o.ParamLabels)),

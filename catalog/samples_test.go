@@ -2,10 +2,10 @@ package catalog_test
 
 import (
 	"math"
-	"slices"
 	"testing"
 
 	"example.com/metricc.git/catalog"
+	"example.com/metricc.git/internal/note"
 	"example.com/metricc.git/internal/testenv"
 )
 
@@ -34,7 +34,7 @@ func TestARatioNeedsTenSamplesOnEachSide(t *testing.T) {
 	} {
 		opts := &catalog.Options{Formulas: []catalog.Formula{{Name: "x", Expr: formula}}}
 		result := testenv.Must(cat.Compile(columns, opts))(t).Report(reading).Results[0]
-		hasNote := slices.ContainsFunc(result.Notes, func(n catalog.Note) bool { return n.Code == catalog.NoteFewSamples })
+		hasNote := note.Has(result.Notes, catalog.NoteFewSamples)
 		if hasNote != isTooFew || math.IsNaN(result.Value) != isTooFew || (result.Status != catalog.OK) != isTooFew {
 			t.Errorf("%s: %+v", formula, result)
 		}

@@ -55,11 +55,14 @@ var perfScriptCases = []readCase{
 	},
 	{oneStack + strings.TrimSpace(oneStack), "function=f object=/a cycles:6±4.24"},
 	{strings.ReplaceAll(oneStack, "\t", "    "), "function=f object=/a cycles:3±3"},
-	{"[ perf record: Woken up 1 times ]\n" + strings.ReplaceAll(oneStack, "\n", "\r\n"), "function=f object=/a cycles:3±3"},
+	{"[ perf record: 1 ]\n" + strings.ReplaceAll(oneStack, "\n", "\r\n"), "function=f object=/a cycles:3±3"},
 	{oneStack + stackLines(4), "function=f object=/a cycles:3±3; function=[unknown] object= cycles:4±4"},
 
 	// Symbols and objects.
-	{sampleLine(3, "cycles", "g<void (*)(int)>(A, B)+0xf (/x (deleted))"), "function=g<void (*)(int)>(A, B) object=/x (deleted) cycles:3±3"},
+	{
+		sampleLine(3, "cycles", "g<void (*)(int)>(A, B)+0xf (/x (deleted))"),
+		"function=g<void (*)(int)>(A, B) object=/x (deleted) cycles:3±3",
+	},
 	{"         3 cycles:            401000 f(int)\n", "function=f(int) cycles:3±3"},
 	{sampleLine(3, "cycles", "[unknown] (/lib.so)"), "function=[unknown] object=/lib.so cycles:3±3"},
 	{stackLines(3, "10 in (inlined)", "10 host (/a)", "20 main (/a)"), "function=host object=/a cycles:3±3"},
@@ -144,7 +147,8 @@ func TestWarningsOfASampledProfileGiveTheRemedy(t *testing.T) {
 		"app 100 PERF_RECORD_LOST lost 12\n"
 	_, r, err := readAll(strings.NewReader(input), counts.Options{})
 	warnings := strings.Join(testenv.Must(r, err)(t).Warnings(), "\n")
-	for _, want := range []string{"lost 12 of the samples (75%)", "perf record -m", "25% of", "/lib.so", "debug symbols"} {
+	wanted := []string{"lost 12 of the samples (75%)", "perf record -m", "25% of", "/lib.so", "debug symbols"}
+	for _, want := range wanted {
 		if !strings.Contains(warnings, want) {
 			t.Errorf("%q lacks %q", warnings, want)
 		}
@@ -203,7 +207,10 @@ var (
 )
 
 var pprofCases = []readCase{
-	{timePprof, "function=f file=f.h wall:0.008±0.004 samples:4±2; function=[unknown] file= wall:0.002±0.002 samples:1±1"},
+	{
+		timePprof,
+		"function=f file=f.h wall:0.008±0.004 samples:4±2; function=[unknown] file= wall:0.002±0.002 samples:1±1",
+	},
 	{gzipped(heapPprof), "function=f file=f.h space:8000 objects:4; function=[unknown] file= space:2000 objects:1"},
 	{timePprof + timePprof, "f: the pprof profile is cut off or corrupt"},
 }

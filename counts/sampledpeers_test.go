@@ -76,7 +76,8 @@ const (
 	perfChildren = `^ +(?P<cost>[\d.]+)% +[\d.]+% +(?:\d+ +)?\[.\] (?P<function>.*?)(?: \(inlined\))? *$`
 )
 
-// expectChildren compares inclusive costs with the percentages of perf report --children, which has a row for each unknown address.
+// expectChildren compares inclusive costs with the percentages of perf report --children.
+// That has a row for each unknown address, so those are left out.
 func expectChildren(t *testing.T, report string, input io.Reader, total float64) {
 	t.Helper()
 	shares := costsOf(t, input, counts.Options{Inclusive: true}, "cpu-clock", nanoseconds)
@@ -112,9 +113,12 @@ func recordCalls(t *testing.T) string {
 	dir := t.TempDir()
 	program := filepath.Join(dir, "calls")
 	path := filepath.Join(dir, "my run.data")
-	testenv.Output(t, exec.Command("gcc", "-O0", "-g", "-fno-omit-frame-pointer", "-o", program, "testdata/profiles/calls.c"))
-	record := exec.Command("perf", "record", "-q", "-N", "-e", "cpu-clock:u", "-F", "2000", "-g", "-o", path, program, "1000000")
-	if output, err := record.CombinedOutput(); err != nil {
+	testenv.Output(t, exec.Command("gcc", "-O0", "-g", "-fno-omit-frame-pointer",
+		"-o", program, "testdata/profiles/calls.c"))
+	record := exec.Command("perf", "record", "-q", "-N", "-e", "cpu-clock:u", "-F", "2000", "-g",
+		"-o", path, program, "1000000")
+	output, err := record.CombinedOutput()
+	if err != nil {
 		t.Skipf("perf cannot record here: %v: %s", err, output)
 	}
 	return path
@@ -127,11 +131,12 @@ func TestPerfDataAgreesWithPerfReport(t *testing.T) {
 		return testenv.Output(t, exec.Command("perf", append(common, args...)...))
 	}
 	want := reported(t, report("--no-children", "-F", "period,sym"), perfSelf)
+	script := testenv.Output(t, exec.Command("perf", "script", "--no-inline", "-i", path))
 	for name, input := range map[string]io.Reader{
 		"a file":         open(t, path),
 		"a gzipped pipe": strings.NewReader(gzipped(fileText(t, path))),
 		"a gzipped file": open(t, testenv.WriteFile(t, "perf.data.gz", gzipped(fileText(t, path)))),
-		"its text":       strings.NewReader(testenv.Output(t, exec.Command("perf", "script", "--no-inline", "-i", path))),
+		"its text":       strings.NewReader(script),
 	} {
 		expectEqual(t, name, want, costsOf(t, input, counts.Options{}, "cpu-clock", nanoseconds))
 	}

@@ -74,6 +74,13 @@ func (f *jobFlags) registerRuns(cmd *cobra.Command) {
 		"add to each function of a profile the cost of the functions that it calls")
 }
 
+func (f *jobFlags) registerEdges(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.source.Callers, "callers", "",
+		"show the direct callers of a `FUNCTION` in a profile, each with the cost of its calls")
+	cmd.Flags().StringVar(&f.source.Callees, "callees", "",
+		"show what a `FUNCTION` in a profile calls directly, each with the cost of those calls")
+}
+
 // A request is what the flags of a job ask for.
 type request struct {
 	source      source.Spec

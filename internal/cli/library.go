@@ -77,6 +77,8 @@ func (f *reportFlags) libraryOptions(r request) (*metricc.Options, error) {
 		InputFormat: counts.Format(r.source.Format),
 		Encoding:    r.source.Encoding,
 		Inclusive:   r.source.Inclusive,
+		Callers:     r.source.Callers,
+		Callees:     r.source.Callees,
 		Delta:       r.source.Delta,
 		Where:       r.source.Where,
 		By:          r.source.By,

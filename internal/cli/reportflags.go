@@ -29,6 +29,7 @@ func (f *reportFlags) register(cmd *cobra.Command, help usage) {
 	f.catalog.registerLevel(cmd)
 	f.registerSums(cmd)
 	f.registerRuns(cmd)
+	f.registerEdges(cmd)
 	flags.StringVar(&f.order.Sort, "sort", "", help.sort)
 	f.catalog.completeNames(cmd, "sort", listing.Metrics)
 	flags.BoolVar(&f.order.Ascending, "ascending", false, "put the smallest first")

@@ -14,10 +14,11 @@ import (
 
 // A filePair is an old and a new input, with the metrics and the gates that suit them.
 type filePair struct {
-	spec     Spec   // in a folder, without the names that its catalog does not know
-	name     string // within the folders, or ""
-	old, new *side
-	isFailed bool // a side is absent because it could not be read
+	spec      Spec   // in a folder, without the names that its catalog does not know
+	name      string // within the folders, or ""
+	old, new  *side
+	isFailed  bool // a side is absent because it could not be read
+	isSampled bool // both sides are sampled profiles
 
 	selection    *selection.Selection
 	metrics      []catalog.Metric // the shown ones, and then those that only a gate, the order or a rate needs
@@ -75,6 +76,7 @@ func (f *filePair) eventLists() [][]string {
 
 // prepare settles what to compute.
 func (f *filePair) prepare() error {
+	f.isSampled = areSampled(f.old, f.new)
 	if err := f.chooseMetrics(); err != nil {
 		return err
 	}
@@ -122,7 +124,7 @@ func (f *filePair) chooseMetrics() error {
 		return f.spec.Source.Catalog.WithHint(err, &request.Options)
 	}
 	if f.isProfile() {
-		return hotspot.ShowOwnEvents(f.selection)
+		return hotspot.Fit(f.selection, f.old.inputs.Profiles())
 	}
 	return f.selection.ShowOwnCounters(slices.Concat(f.old.inputs.OwnCounters(), f.new.inputs.OwnCounters()))
 }

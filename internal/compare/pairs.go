@@ -123,7 +123,7 @@ func (f *filePair) compare(m *match) (*analysis.Pair, error) {
 		if isSuite {
 			undoRounding(before.byMetric[i], after.byMetric[i])
 		}
-		t := terms{metric: &f.metrics[i], unlike: unlike[i], tolerance: f.spec.Tolerance}
+		t := terms{metric: &f.metrics[i], unlike: unlike[i], tolerance: f.spec.Tolerance, isSampled: f.isSampled}
 		pair.Changes[i] = t.compareRuns(before.runsOf(i), after.runsOf(i))
 	}
 	f.excuseRates(pair.Changes)

@@ -27,6 +27,7 @@ type terms struct {
 	metric    *catalog.Metric
 	unlike    []catalog.Note // why the sides are not alike, or nil
 	tolerance float64        // in percent
+	isSampled bool           // the sides are sampled profiles
 }
 
 func (t terms) compareRuns(oldRuns, newRuns runs) analysis.Change {
@@ -44,7 +45,7 @@ func (t terms) compareRuns(oldRuns, newRuns runs) analysis.Change {
 	default:
 		change.Percent = 100 * difference / math.Abs(change.Old.Value)
 	}
-	setPValue(&change, oldRuns, newRuns)
+	t.setPValue(&change, oldRuns, newRuns)
 	if hasTooFewRuns(&change) && !t.tolerates(&change) {
 		addNote(&change, note.FewRuns, "too few runs to tell a change from noise; make 4 or more on each side")
 	}
@@ -92,14 +93,17 @@ func addNote(change *analysis.Change, code, message string) {
 }
 
 // setPValue gives the change its p-value, if the sides have a spread to test it against.
-func setPValue(change *analysis.Change, before, after runs) {
+func (t terms) setPValue(change *analysis.Change, before, after runs) {
 	switch {
 	case isDeterministic(before, after):
 		return // any change is real
 	case before.Runs > 1 || after.Runs > 1:
 		// With many ties, doubling the tail can give more than 1.
 		change.P = min(benchmath.AssumeNothing.Compare(before.sample(), after.sample()).P, 1)
-	case before.StdErr > 0 || after.StdErr > 0: // perf stat -r gives only a mean and its error
+	case before.StdErr == 0 && after.StdErr == 0:
+	case t.isSampled:
+		change.P = zTest(before, after)
+	default: // perf stat -r gives only a mean and its error
 		change.P = welch(before, after)
 	}
 	change.Significant = change.P < alpha

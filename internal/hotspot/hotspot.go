@@ -1,11 +1,11 @@
 // Package hotspot fits a selection of metrics to a profile: it chooses the cost
 // that ranks the functions, and defines each function's share of the whole.
+// In a sampled profile, a share also gets the standard error of a proportion.
 package hotspot
 
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"example.com/metricc.git/catalog"
@@ -82,9 +82,9 @@ func Cost(s *selection.Selection) (string, error) {
 
 // A Share says how to define share_pct.
 type Share struct {
-	Cost  string         // the count to take a share of
-	Total *counts.Sample // the whole profile
-	Show  bool           // if not, it is only there for gates and for the order
+	Cost   string           // the count to take a share of
+	Totals []*counts.Sample // the whole profile, for each privilege level and kind of core
+	Show   bool             // if not, it is only there for gates and for the order
 }
 
 // AddShare defines share_pct. It does nothing if the catalog has a metric of that name, or the total has no value.
@@ -96,10 +96,12 @@ func AddShare(s *selection.Selection, share Share) error {
 	if _, err := s.Describe(analysis.ShareMetric); err == nil {
 		return nil
 	}
-	whole, err := s.Value(share.Cost, share.Total.Events, share.Total.Counts)
-	if err != nil || math.IsNaN(whole) {
+	wholes, err := wholesOf(s, share)
+	if err != nil || wholes == nil {
 		return err
 	}
+	s.Correct(shareCorrection(s, wholes))
+	whole := wholes[0].cost.Value
 	divisor := string(number.Append(nil, whole))
 	if whole == 0 { // the note on a zero divisor needs a name to give
 		s.Define(catalog.Formula{Name: "whole_profile", Expr: divisor})
@@ -107,7 +109,7 @@ func AddShare(s *selection.Selection, share Share) error {
 	}
 	// Let the divisor inherit the cost's gap: the whole of a cut-off profile is a lower bound too, so
 	// a share may be off either way. No cost is larger than the whole, so this changes no value.
-	if share.Total.Gaps != nil {
+	if wholes[0].total.Gaps != nil {
 		divisor = fmt.Sprintf("max(%s, %s)", divisor, syntax.Quote(cost.Name))
 	}
 	formula := fmt.Sprintf("100 * %s / (%s)", syntax.Quote(cost.Name), divisor)

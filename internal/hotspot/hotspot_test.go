@@ -59,10 +59,12 @@ func TestShare(t *testing.T) {
 	} {
 		s := newSelection(t, []string{"cost"}, events)
 		total := &counts.Sample{Events: events, Reading: catalog.Reading{Counts: c.total}}
-		if err := hotspot.AddShare(s, hotspot.Share{Cost: "cost", Total: total, Show: true}); err != nil {
+		share := hotspot.Share{Cost: "cost", Totals: []*counts.Sample{total}, Show: true}
+		if err := hotspot.AddShare(s, share); err != nil {
 			t.Fatal(err)
 		}
-		got := testenv.Must(s.Value(analysis.ShareMetric, events, part))(t)
+		sample := &counts.Sample{Events: events, Reading: catalog.Reading{Counts: part}}
+		got := testenv.Must(s.Result(analysis.ShareMetric, sample))(t).Value
 		if !testenv.Near(got, c.want, 0) || s.Shown[1].Title != "Share of all cost" {
 			t.Errorf("%+v: got %v as %q", c, got, s.Shown[1].Title)
 		}

@@ -28,6 +28,8 @@ func (s *Spec) Flags() []string {
 	flags.add("--encoding", s.Source.Encoding)
 	flags.add("--decimal", s.Source.Decimal)
 	flags.addSwitch("--inclusive", s.Source.Inclusive)
+	flags.add("--callers", s.Source.Callers)
+	flags.add("--callees", s.Source.Callees)
 	flags.addSwitch("--delta", s.Source.Delta)
 	for _, condition := range s.Source.Where {
 		flags.add("--where", condition)

@@ -45,12 +45,12 @@ type job struct {
 	sortIndex int // the result to sort by, or unsorted
 	top       int // how many rows to keep, or 0 for all
 
-	sink         analysis.Sink
-	header       *analysis.Header
-	ranking      *ranking
-	sum          *counts.Sum    // of all samples, if the footer needs it
-	totalOfParts *counts.Sum    // in place of sum, if the source has filled it already
-	profileTotal *counts.Sample // or nil
+	sink          analysis.Sink
+	header        *analysis.Header
+	ranking       *ranking
+	sum           *counts.Sum      // of all samples, if the footer needs it
+	totalOfParts  *counts.Sum      // in place of sum, if the source has filled it already
+	profileTotals []*counts.Sample // or nil
 
 	rows       int
 	hasValue   []bool           // for each shown metric, in some sample
@@ -145,7 +145,7 @@ func (j *job) prepare(lists [][]string) error {
 		return j.spec.Source.Catalog.WithHint(err, &request.Options)
 	}
 	if j.inputs.IsProfile() {
-		if err := hotspot.ShowOwnEvents(j.selection); err != nil {
+		if err := hotspot.Fit(j.selection, j.inputs.Profiles()); err != nil {
 			return err
 		}
 	}
@@ -172,7 +172,7 @@ func (j *job) prepare(lists [][]string) error {
 
 // rankProfile sorts by the leading cost unless the user said otherwise, and gives each row its share.
 func (j *job) rankProfile(showShare bool) error {
-	cost, err := hotspot.Cost(j.selection)
+	cost, err := hotspot.RankingCost(j.selection, j.inputs.Profiles())
 	if err != nil || cost == "" {
 		return err
 	}
@@ -181,11 +181,11 @@ func (j *job) rankProfile(showShare bool) error {
 	if err == nil && sortedBy.Additive {
 		cost = j.spec.Order.Sort
 	}
-	j.profileTotal, err = j.inputs.ProfileTotal()
+	j.profileTotals, err = j.inputs.ProfileTotals()
 	if err != nil {
 		return err
 	}
-	return hotspot.AddShare(j.selection, hotspot.Share{Cost: cost, Total: j.profileTotal, Show: showShare})
+	return hotspot.AddShare(j.selection, hotspot.Share{Cost: cost, Totals: j.profileTotals, Show: showShare})
 }
 
 func (j *job) addGates() error {

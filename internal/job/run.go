@@ -14,7 +14,7 @@ import (
 func (j *job) run(samples source.Stream) error {
 	j.hasValue = make([]bool, len(j.selection.Shown))
 	j.violations = analysis.NewCaveatLog(j.remark)
-	if j.spec.WithTotals && j.profileTotal == nil && j.totalOfParts == nil && !j.spec.Source.Merge {
+	if j.spec.WithTotals && j.profileTotals == nil && j.totalOfParts == nil && !j.spec.Source.Merge {
 		j.sum = j.inputs.NewSum(j.spec.Source.ParamLabels)
 	}
 	j.header = j.newHeader()
@@ -65,8 +65,8 @@ func (j *job) totals() ([]*analysis.Row, error) {
 	switch {
 	case j.rows < 2:
 		return nil, nil
-	case j.profileTotal != nil:
-		samples = []*counts.Sample{j.profileTotal}
+	case j.profileTotals != nil:
+		samples = j.profileTotals
 	case j.totalOfParts != nil:
 		samples = slices.Collect(j.totalOfParts.Samples())
 	case j.sum != nil:

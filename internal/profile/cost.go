@@ -138,3 +138,24 @@ func (t *table[K]) all() iter.Seq2[K, Cost] {
 		}
 	}
 }
+
+// siteCosts is a list whose costs are made only when they are asked for, since all at once would take much memory.
+type siteCosts struct {
+	length int
+	at     func(i int) (Site, Cost)
+}
+
+func costsOf(t *table[Site]) siteCosts {
+	rows := t.rows
+	return siteCosts{length: len(rows), at: func(i int) (Site, Cost) { return rows[i].key, rows[i].cost }}
+}
+
+func (c siteCosts) all() iter.Seq2[Site, Cost] {
+	return func(yield func(Site, Cost) bool) {
+		for i := range c.length {
+			if !yield(c.at(i)) {
+				return
+			}
+		}
+	}
+}

@@ -40,11 +40,11 @@ func (p *Profile) Lines() []FrameCost { return p.frameCosts(lineGrain) }
 
 func (p *Profile) frameCosts(g Grain) []FrameCost {
 	self := map[Site]Cost{}
-	for site, cost := range p.Costs.self(g) {
+	for site, cost := range p.Costs.self(g).all() {
 		self[site] = cost
 	}
 	var costs []FrameCost
-	for site, cost := range p.Costs.inclusive(g, nil) {
+	for site, cost := range p.Costs.inclusive(g, nil).all() {
 		costs = append(costs, FrameCost{Frame: p.frameAt(site), Self: self[site], Inclusive: cost})
 	}
 	return costs

@@ -19,7 +19,7 @@ import (
 // without the folder, as in "init (list.c)". The error for an ambiguous or unknown name gives the candidates.
 func (p *Profile) Find(name string) (Function, error) {
 	var functions []Function
-	for site := range p.Costs.inclusive(functionGrain, nil) {
+	for site := range p.Costs.inclusive(functionGrain, nil).all() {
 		functions = append(functions, p.functionAt(site))
 	}
 	rules := []func(Function) bool{

@@ -179,14 +179,23 @@ func (g *Graph) total() Cost { return g.totalSums().cost() }
 
 func (g *Graph) hasCalls() bool { return len(g.calls) > 0 }
 
-func (g *Graph) self(grain Grain) iter.Seq2[Site, Cost] {
-	return func(yield func(Site, Cost) bool) {
-		for _, n := range g.summed(grain).nodes {
-			if n.self != nil && !yield(n.site, n.self.cost()) {
-				return
-			}
+func (g *Graph) self(grain Grain) siteCosts {
+	nodes := g.summed(grain).nodes
+	listed := indexesOf(nodes, func(n *node) bool { return n.self != nil })
+	return siteCosts{length: len(listed), at: func(i int) (Site, Cost) {
+		n := &nodes[listed[i]]
+		return n.site, n.self.cost()
+	}}
+}
+
+func indexesOf(nodes []node, isListed func(*node) bool) []int {
+	indexes := make([]int, 0, len(nodes))
+	for i := range nodes {
+		if isListed(&nodes[i]) {
+			indexes = append(indexes, i)
 		}
 	}
+	return indexes
 }
 
 // edges takes grains of functions. Within a cycle, the input counts a cost once for each call that is open.

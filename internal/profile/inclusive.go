@@ -1,7 +1,6 @@
 package profile
 
 import (
-	"iter"
 	"slices"
 	"strconv"
 )
@@ -11,7 +10,7 @@ import (
 //   - A function that is called costs the sum of the calls to it from other functions.
 //   - One that is never called, or that is in a cycle, costs its self cost plus the calls that leave it or its cycle.
 //   - Each cycle gets a row with the sum of its members, unless there are no names to add its own to.
-func (g *Graph) inclusive(grain Grain, names *Names) iter.Seq2[Site, Cost] {
+func (g *Graph) inclusive(grain Grain, names *Names) siteCosts {
 	if grain == lineGrain {
 		return g.inclusiveLines()
 	}
@@ -19,31 +18,38 @@ func (g *Graph) inclusive(grain Grain, names *Names) iter.Seq2[Site, Cost] {
 	component, sizes := components(len(g.nodes), g.calls)
 	costs := g.inclusiveSums(component, sizes)
 	total := g.totalSums()
-	return func(yield func(Site, Cost) bool) {
-		var cycles []sums
-		cycleOf := map[int]int{} // indexes cycles by component
-		for i, n := range g.nodes {
-			if !n.isAlias && !yield(n.site, costs[i].costWithin(total)) {
-				return
-			}
-			if sizes[component[i]] == 1 || names == nil {
-				continue
-			}
-			cycle, ok := cycleOf[component[i]]
-			if !ok {
-				cycle = len(cycles)
-				cycleOf[component[i]] = cycle
-				cycles = append(cycles, nil)
-			}
-			cycles[cycle].add(costs[i])
-		}
-		for i, cost := range cycles {
-			name := names.Intern([]byte("<cycle " + strconv.Itoa(i+1) + ">"))
-			if !yield(Site{Function: name}, cost.costWithin(total)) {
-				return
-			}
-		}
+	listed := indexesOf(g.nodes, func(n *node) bool { return !n.isAlias })
+	var cycles []node
+	if names != nil {
+		cycles = sumCycles(costs, component, sizes, names)
 	}
+	return siteCosts{length: len(listed) + len(cycles), at: func(i int) (Site, Cost) {
+		if i < len(listed) {
+			return g.nodes[listed[i]].site, costs[listed[i]].costWithin(total)
+		}
+		cycle := &cycles[i-len(listed)]
+		return cycle.site, cycle.self.costWithin(total)
+	}}
+}
+
+// sumCycles returns a node for each cycle, with the sum of the costs of its members.
+func sumCycles(costs []sums, component, sizes []int, names *Names) []node {
+	var cycles []node
+	byComponent := map[int]int{} // indexes cycles
+	for i, cost := range costs {
+		if sizes[component[i]] == 1 {
+			continue
+		}
+		at, ok := byComponent[component[i]]
+		if !ok {
+			at = len(cycles)
+			byComponent[component[i]] = at
+			name := names.Intern([]byte("<cycle " + strconv.Itoa(at+1) + ">"))
+			cycles = append(cycles, node{site: Site{Function: name}})
+		}
+		cycles[at].self.add(cost)
+	}
+	return cycles
 }
 
 // inclusiveSums returns the inclusive cost of each node.
@@ -71,12 +77,12 @@ func (g *Graph) inclusiveSums(component, sizes []int) []sums {
 
 // inclusiveLines adds to each line the calls that it makes. It leaves out recursive
 // ones, whose cost is on the lines of the same function or cycle already.
-func (g *Graph) inclusiveLines() iter.Seq2[Site, Cost] {
+func (g *Graph) inclusiveLines() siteCosts {
 	functions := g.callGraph(functionGrain)
 	component, _ := components(len(functions.nodes), functions.calls)
 	componentAt := func(s Site) int { return component[functions.nodeOf(s)] }
 	var lines table[Site]
-	for site, cost := range g.self(lineGrain) {
+	for site, cost := range g.self(lineGrain).all() {
 		lines.add(site, cost)
 	}
 	for _, c := range g.calls {
@@ -85,7 +91,7 @@ func (g *Graph) inclusiveLines() iter.Seq2[Site, Cost] {
 			lines.add(lineGrain.of(from), c.sums.cost())
 		}
 	}
-	return lines.all()
+	return costsOf(&lines)
 }
 
 // components finds the strongly connected components of the call graph by

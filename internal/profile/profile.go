@@ -51,8 +51,8 @@ type Event struct {
 type Costs interface {
 	total() Cost
 	hasCalls() bool
-	self(g Grain) iter.Seq2[Site, Cost]
-	inclusive(g Grain, names *Names) iter.Seq2[Site, Cost]
+	self(g Grain) siteCosts
+	inclusive(g Grain, names *Names) siteCosts
 	// edges leaves out the calls of a function to itself. Each end is summed to its own grain.
 	edges(caller, callee Grain) iter.Seq2[edge, Cost]
 	// stacks yields sites from the root to the leaf. They are valid until the next stack.

@@ -2,7 +2,6 @@ package profile
 
 import (
 	"errors"
-	"iter"
 
 	"example.com/metricc.git/internal/label"
 )
@@ -59,26 +58,32 @@ func (r *Request) Check() error {
 var errNoStacks = errors.New("inclusive costs, callers and callees need call stacks, and this profile has none; " +
 	"record it with perf record -g")
 
-// Rows returns the labels and the cost of each row. The profile must have been read for this request.
-func (p *Profile) Rows(r *Request) (iter.Seq2[[]label.Label, Cost], error) {
-	costs, err := p.costsBySite(r)
-	if err != nil {
-		return nil, err
-	}
-	grain := r.Grain()
-	return func(yield func([]label.Label, Cost) bool) {
-		for site, cost := range costs {
-			if !yield(p.labelsOf(site, grain), cost) {
-				return
-			}
-		}
-	}, nil
+// Rows are the answer to a [Request].
+type Rows struct {
+	profile *Profile
+	grain   Grain
+	costs   siteCosts
 }
 
-func (p *Profile) costsBySite(r *Request) (iter.Seq2[Site, Cost], error) {
+// Rows takes the request that the profile was read for.
+func (p *Profile) Rows(r *Request) (Rows, error) {
+	costs, err := p.costsBySite(r)
+	return Rows{profile: p, grain: r.Grain(), costs: costs}, err
+}
+
+// Len returns the number of rows.
+func (r Rows) Len() int { return r.costs.length }
+
+// At returns the labels and the cost of a row. All rows have the same names of labels.
+func (r Rows) At(i int) ([]label.Label, Cost) {
+	site, cost := r.costs.at(i)
+	return r.profile.labelsOf(site, r.grain), cost
+}
+
+func (p *Profile) costsBySite(r *Request) (siteCosts, error) {
 	switch {
 	case r.Overlaps() && p.IsSampled() && !p.HasCalls():
-		return nil, errNoStacks
+		return siteCosts{}, errNoStacks
 	case r.Inclusive:
 		return p.Costs.inclusive(r.Grain(), p.Names), nil
 	case r.Callers != "":
@@ -89,10 +94,10 @@ func (p *Profile) costsBySite(r *Request) (iter.Seq2[Site, Cost], error) {
 	return p.Costs.self(r.Grain()), nil
 }
 
-func (p *Profile) callersOf(name string, g Grain) (iter.Seq2[Site, Cost], error) {
+func (p *Profile) callersOf(name string, g Grain) (siteCosts, error) {
 	function, err := p.Find(name)
 	if err != nil {
-		return nil, err
+		return siteCosts{}, err
 	}
 	var callers table[Site]
 	for e, cost := range p.Costs.edges(g, functionGrain) {
@@ -100,13 +105,13 @@ func (p *Profile) callersOf(name string, g Grain) (iter.Seq2[Site, Cost], error)
 			callers.add(e.caller, cost)
 		}
 	}
-	return callers.all(), nil
+	return costsOf(&callers), nil
 }
 
-func (p *Profile) calleesOf(name string, g Grain) (iter.Seq2[Site, Cost], error) {
+func (p *Profile) calleesOf(name string, g Grain) (siteCosts, error) {
 	function, err := p.Find(name)
 	if err != nil {
-		return nil, err
+		return siteCosts{}, err
 	}
 	var callees table[Site]
 	for e, cost := range p.Costs.edges(functionGrain, g) {
@@ -114,5 +119,5 @@ func (p *Profile) calleesOf(name string, g Grain) (iter.Seq2[Site, Cost], error)
 			callees.add(e.callee, cost)
 		}
 	}
-	return callees.all(), nil
+	return costsOf(&callees), nil
 }

@@ -20,7 +20,8 @@ type Names struct {
 
 // Intern returns the name of a text, which it copies if it is new.
 func (n *Names) Intern(text []byte) Name {
-	if name, ok := n.byText[string(text)]; ok || len(text) == 0 {
+	name, ok := n.byText[string(text)]
+	if ok || len(text) == 0 {
 		return name
 	}
 	if n.byText == nil {
@@ -28,7 +29,7 @@ func (n *Names) Intern(text []byte) Name {
 	}
 	copied := string(text)
 	n.texts = append(n.texts, copied)
-	name := Name(len(n.texts))
+	name = Name(len(n.texts))
 	n.byText[copied] = name
 	return name
 }
@@ -128,7 +129,8 @@ func keep[T Name | int64](v T, kept bool) T {
 
 // labelsOf returns those labels of a site that the grain keeps apart and the input has.
 func (p *Profile) labelsOf(s Site, g Grain) []label.Label {
-	var labels []label.Label
+	const most = 3 // as a rule
+	labels := make([]label.Label, 0, most)
 	add := func(kept bool, name, value string) {
 		if kept && slices.Contains(p.Labels, name) {
 			labels = append(labels, label.Label{Name: name, Value: value})

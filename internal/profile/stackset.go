@@ -182,17 +182,17 @@ func (g *grouping) rowAt(s *stack, frame int) int {
 	return last.row
 }
 
-func (set *StackSet) self(g Grain) iter.Seq2[Site, Cost] {
+func (set *StackSet) self(g Grain) siteCosts {
 	rows := set.groupBy(g)
 	for i := range set.distinct {
 		s := &set.distinct[i]
 		rows.addOnce(rows.rowAt(s, int(s.inlined)), s)
 	}
-	return rows.all()
+	return costsOf(&rows.table)
 }
 
 // inclusive counts a stack once for a row, however often recursion puts the row in it.
-func (set *StackSet) inclusive(g Grain, _ *Names) iter.Seq2[Site, Cost] {
+func (set *StackSet) inclusive(g Grain, _ *Names) siteCosts {
 	rows := set.groupBy(g)
 	for i := range set.distinct {
 		s := &set.distinct[i]
@@ -200,7 +200,7 @@ func (set *StackSet) inclusive(g Grain, _ *Names) iter.Seq2[Site, Cost] {
 			rows.addOnce(rows.rowAt(s, frame), s)
 		}
 	}
-	return rows.all()
+	return costsOf(&rows.table)
 }
 
 // edges counts a stack once for an edge.

@@ -87,6 +87,9 @@ func (e *Evaluator) Evaluate(sample *counts.Sample) (*analysis.Row, error) {
 	}
 	e.wasTotal = sample.IsTotal
 	e.program.ReportInto(&e.report, sample.Reading)
+	if e.selection.correction != nil {
+		e.selection.correction(sample, e.report.Results)
+	}
 	e.basis[0] = analysis.Basis{Sample: sample, Program: e.program.Program}
 	e.row = analysis.Row{
 		Labels:     sample.Labels,

@@ -30,6 +30,7 @@ type Selection struct {
 	labelParams []labelParam    // opts has a stand-in for each
 	groups      []string        // that the user asked for
 	named       map[string]bool // the metrics that the user asked for by name
+	correction  Correction      // or nil
 
 	mutex    sync.Mutex
 	programs map[string]*Program
@@ -171,15 +172,6 @@ func (s *Selection) Describe(name string) (catalog.Metric, error) {
 		return catalog.Metric{}, err
 	}
 	return program.Metrics()[0], nil
-}
-
-// Value computes one metric from counts, whether it is selected or not.
-func (s *Selection) Value(name string, events []string, counts []float64) (float64, error) {
-	program, err := s.compile(events, []string{name})
-	if err != nil {
-		return 0, err
-	}
-	return program.Eval(nil, counts)[0], nil
 }
 
 // Define adds a formula that Show and Need can then name.

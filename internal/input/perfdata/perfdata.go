@@ -103,7 +103,8 @@ func openRecording(path string) (*os.File, bool) {
 		return nil, false
 	}
 	start := make([]byte, len(magic))
-	if _, err := file.ReadAt(start, 0); err != nil || !hasMagic(start) {
+	_, err = file.ReadAt(start, 0)
+	if err != nil || !hasMagic(start) {
 		_ = file.Close() // it was only read
 		return nil, false
 	}

@@ -57,7 +57,8 @@ func NewParser(ctx *record.Context) *Parser {
 // Parse reads all the lines.
 func (p *Parser) Parse(input *text.Reader) error {
 	err := input.Each(func(text []byte) error {
-		if frame, ok := cutStackFrame(text); ok && !input.Unended { // most lines are these
+		frame, isFrame := cutStackFrame(text)
+		if isFrame && !input.Unended { // most lines are these
 			return p.addFrame(frame)
 		}
 		l := classify(text)

@@ -43,7 +43,7 @@ func decode(input io.Reader) (*proto.Profile, error) {
 	case err != nil:
 		return nil, err
 	case len(data) > maxSize:
-		return nil, failure.Errorf(failure.ErrLimit, "the pprof profile is larger than the limit of %d MiB", maxSize>>20)
+		return nil, failure.Errorf(failure.ErrLimit, "the profile is larger than the limit of %d MiB", maxSize>>20)
 	}
 	file, err := proto.ParseUncompressed(data)
 	if err == nil {
@@ -97,7 +97,8 @@ func newConverter(file *proto.Profile, request *profile.Request) *converter {
 
 // eventOrder puts first the type that pprof shows, so that it ranks the rows. That is the last, unless the file says.
 func eventOrder(file *proto.Profile) []int {
-	shown := slices.IndexFunc(file.SampleType, func(t *proto.ValueType) bool { return t.Type == file.DefaultSampleType })
+	isDefault := func(t *proto.ValueType) bool { return t.Type == file.DefaultSampleType }
+	shown := slices.IndexFunc(file.SampleType, isDefault)
 	if shown < 0 {
 		shown = len(file.SampleType) - 1
 	}
@@ -174,11 +175,11 @@ var noLocation = &proto.Location{}
 // threadOf reads the labels that profilers commonly name a thread by. The format has no field for it.
 func threadOf(sample *proto.Sample) string {
 	for _, key := range []string{"thread", "thread_name", "thread name", "tid", "thread_id", "thread id"} {
-		if values := sample.Label[key]; len(values) > 0 {
-			return values[0]
-		}
-		if numbers := sample.NumLabel[key]; len(numbers) > 0 {
-			return strconv.FormatInt(numbers[0], 10)
+		switch {
+		case len(sample.Label[key]) > 0:
+			return sample.Label[key][0]
+		case len(sample.NumLabel[key]) > 0:
+			return strconv.FormatInt(sample.NumLabel[key][0], 10)
 		}
 	}
 	return ""

@@ -1,10 +1,13 @@
 package record
 
 import (
+	"io"
 	"slices"
 
 	"example.com/metricc.git/internal/profile"
 )
+
+const rowsPerBatch = 256
 
 // ProfileRequest returns what the caller asks of a profile.
 func (c *Context) ProfileRequest() *profile.Request {
@@ -24,33 +27,43 @@ func OfProfile(p *profile.Profile, ctx *Context) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	recordOf := ProfileRecorder(p)
-	var records []Record
-	for labels, cost := range rows {
-		records = append(records, recordOf(labels, cost))
-		if err := CheckSize(len(records), len(p.Events)); err != nil {
-			return nil, err
-		}
+	if err := CheckSize(rows.Len(), len(p.Events)); err != nil {
+		return nil, err
 	}
+	recordOf := ProfileRecorder(p)
 	total := recordOf(nil, p.Total())
+	source := &Source{Shapes: []Record{total}, Next: batchesOf(rows, recordOf)}
 	switch {
-	case records != nil:
+	case rows.Len() > 0:
+		source.Shapes[0] = recordOf(rows.At(0))
 	case request.Callers != "":
 		ctx.Warn("the profile records no call to %s from another function", request.Callers)
 	case request.Callees != "":
 		ctx.Warn("the profile records no call from %s to another function", request.Callees)
 	default: // a profile without costs has one record of zeros
-		records = []Record{total}
-	}
-	source := Whole(records)
-	if records == nil {
-		source.Shapes = []Record{total}
+		source = Whole([]Record{total})
 	}
 	source.Total = &total
 	source.Profile = true
 	source.Model = p
 	source.GroupBy = p.Labels
 	return source, nil
+}
+
+// batchesOf returns a function for Source.Next. It makes the records as they are needed, to save memory.
+func batchesOf(rows profile.Rows, recordOf func([]Label, profile.Cost) Record) func(*Batch) error {
+	next := 0
+	return func(b *Batch) error {
+		if next == rows.Len() {
+			return io.EOF
+		}
+		b.Records = make([]Record, min(rowsPerBatch, rows.Len()-next))
+		for i := range b.Records {
+			b.Records[i] = recordOf(rows.At(next))
+			next++
+		}
+		return nil
+	}
 }
 
 // ProfileRecorder returns a function that makes a record from a cost of the profile. All share one list of events.
