@@ -43,7 +43,10 @@ func NewBreakdown(h *Header) *Breakdown {
 			momentLabels = append(momentLabels, name)
 		}
 	}
-	return &Breakdown{bySeries: newGroupedSum(h.Totaller, seriesLabels), byMoment: newGroupedSum(h.Totaller, momentLabels)}
+	return &Breakdown{
+		bySeries: newGroupedSum(h.Totaller, seriesLabels),
+		byMoment: newGroupedSum(h.Totaller, momentLabels),
+	}
 }
 
 // Add takes the counts of one row.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/note"
@@ -60,7 +61,7 @@ func (l *treeLevel) doubtAbout(chosen *Node) string {
 	own := rangeOf(result)
 	name := l.title(chosen)
 	if math.IsInf(own.low, -1) {
-		return fmt.Sprintf("%s %s, so it may be much smaller", name, own.reason)
+		return fmt.Sprintf("%s %s, so %s", name, own.reason, l.ifSmaller(chosen))
 	}
 	// A node that has no upper limit of its own still has to fit beside the chosen one.
 	room := l.whole - own.low
@@ -87,6 +88,16 @@ func (l *treeLevel) doubtAbout(chosen *Node) string {
 		return fmt.Sprintf("%s was not measured, and may be larger than %s", titleOf(l.lacking[0]), name)
 	}
 	return ""
+}
+
+// ifSmaller says what follows if the chosen node is much smaller than it seems.
+func (l *treeLevel) ifSmaller(chosen *Node) string {
+	others := slices.DeleteFunc(slices.Clone(l.nodes), func(node *Node) bool { return node == chosen })
+	next := largestFlagged(others, l.results)
+	if next == nil {
+		return "it may be much smaller"
+	}
+	return l.title(next) + " may be larger"
 }
 
 // doubtAboutNone says why a root could be past its threshold although none is, or returns "".

@@ -1,6 +1,8 @@
 package page
 
 import (
+	"slices"
+
 	"example.com/metricc.git/counts"
 	"example.com/metricc.git/internal/analysis"
 	"example.com/metricc.git/internal/phrase"
@@ -72,7 +74,7 @@ func (w *Writer) addEdges(d *data, c *analysis.Calls) error {
 
 // tableOfCosts evaluates some costs, and returns a table of the first ones, as many as there is room for.
 func (w *Writer) tableOfCosts(c *analysis.Calls, size int, costAt func(int) *counts.Sample) (*table, error) {
-	k := newKeeper(len(w.header.Metrics), w.rows.main, maxSideNumbers)
+	k := newKeeper(len(w.header.Metrics), w.withRatios(w.rows.main), maxSideNumbers)
 	for i := 0; i < size && k.leftOut == 0; i++ {
 		row, err := c.Evaluate(costAt(i))
 		if err != nil {
@@ -82,4 +84,16 @@ func (w *Writer) tableOfCosts(c *analysis.Calls, size int, costAt func(int) *cou
 	}
 	k.fit()
 	return tableOf(k.records, nil, k.metrics), nil
+}
+
+// withRatios adds the first few ratios to some metrics, so that a flame graph has something to be coloured by.
+func (w *Writer) withRatios(metrics []int) []int {
+	const mostAdded = 6
+	all := slices.Clone(metrics)
+	for i, metric := range w.header.Metrics {
+		if !metric.Additive && !slices.Contains(all, i) && len(all) < len(metrics)+mostAdded {
+			all = append(all, i)
+		}
+	}
+	return all
 }

@@ -18,6 +18,7 @@ type timeline struct {
 	Series    []*oneSeries `json:"series"`
 	Together  []*oneSeries `json:"together,omitempty"` // the series in the table of moments
 	IsThinned bool         `json:"isThinned,omitempty"`
+	IsPartial bool         `json:"isPartial,omitempty"` // --top left out rows
 }
 
 type oneSeries struct {
@@ -100,13 +101,14 @@ func addTimes(t *table, records []*record) {
 }
 
 // addTimeline adds the series of the result, with the totals of each and of all together.
-func (w *Writer) addTimeline(d *data) error {
+func (w *Writer) addTimeline(d *data, isPartial bool) error {
 	rows := w.rows.records
 	line := &timeline{
 		Label:     phrase.Printable(w.header.Moment),
 		Scale:     w.placer.clock.Scale,
 		Series:    w.placer.series,
 		IsThinned: w.rows.isThinned,
+		IsPartial: isPartial,
 	}
 	if !hasTimes(rows) {
 		line.Scale = series.Order
@@ -114,7 +116,7 @@ func (w *Writer) addTimeline(d *data) error {
 	}
 	addTimes(d.Tables[rowsTable], rows)
 	d.Timeline = line
-	if w.breakdown == nil || len(line.Series) < 2 {
+	if isPartial || w.breakdown == nil || len(line.Series) < 2 {
 		return nil
 	}
 	if err := w.addSeriesTotals(d); err != nil {

@@ -99,10 +99,7 @@ func (w *Writer) Close(footer analysis.Footer) error {
 	d.Tables[rowsTable] = tableOf(w.rows.records, w.header.Labels, w.rows.metrics)
 	d.Tables[totalsTable] = w.totals(footer.Totals)
 	if w.placer != nil {
-		if footer.LeftOut > 0 {
-			w.breakdown = nil // it has only the rows that --top kept
-		}
-		if err := w.addTimeline(d); err != nil {
+		if err := w.addTimeline(d, footer.LeftOut > 0); err != nil {
 			return err
 		}
 	}

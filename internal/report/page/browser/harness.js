@@ -54,11 +54,16 @@ export class Harness {
     return { path, stderr };
   }
 
-  /** Opens a page in place of the last one. */
-  async open({ path }, device = wide) {
+  /** Opens an empty tab in place of the last one. */
+  async newTab(device = wide) {
     await this.context?.close();
     this.context = await this.browser.newContext(device);
-    const page = await this.context.newPage();
+    return this.context.newPage();
+  }
+
+  /** Opens a page in a new tab, and watches it for faults. */
+  async open({ path }, device = wide) {
+    const page = await this.newTab(device);
     page.setDefaultTimeout(60_000);
     page.on("pageerror", (error) => this.faults.push(error.stack));
     page.on("console", (message) => message.type() === "error" && this.faults.push(message.text()));

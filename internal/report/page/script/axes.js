@@ -73,8 +73,9 @@ export function timeAxis(range) {
   const step = timeStep(length / Math.max(2, Math.min(7, lettersAcross / (longest + 2))));
   const ticks = multiplesWithin(range, step).map((time) => {
     const share = shareOf(time, range);
-    // A label near an end leans inwards, so that it stays within the chart.
-    return h("span", { style: { left: percent(share), translate: percent(-share) } }, timeText(time, step));
+    const isNearEnd = Math.min(share, 1 - share) < longest / lettersAcross / 3; // then it leans inwards, to stay in view
+    const style = { left: percent(share), translate: percent(isNearEnd ? -share : -0.5) };
+    return h("span", { style }, timeText(time, step));
   });
   const marks = multiplesWithin(range, step).map((time) => h("i", { style: { left: percent(shareOf(time, range)) } }));
   return h("div", { class: "axis times", "aria-hidden": "true" }, marks, ticks);

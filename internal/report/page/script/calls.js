@@ -1,12 +1,13 @@
 // The view of the callers and the callees of one function, with the metrics of the cost that passes between them.
 
 import { metricColumn } from "./columns.js";
-import { entryAt, labelsOf, report, sequence } from "./data.js";
+import { entryAt, labelsOf, numberAt, report, sequence } from "./data.js";
 import { button, h, hint, pageSection, show } from "./dom.js";
 import { grid } from "./grid.js";
 import { oneTabStop } from "./keys.js";
 import { roomForName, shortened } from "./names.js";
 import { counted } from "./numbers.js";
+import { shownMetrics } from "./rows.js";
 import { goTo, setting, watch } from "./state.js";
 
 function hasCalls() {
@@ -15,7 +16,7 @@ function hasCalls() {
 
 export function callsView() {
   if (!hasCalls()) return null;
-  const heading = h("p", { class: "function" });
+  const heading = h("div", { class: "function" });
   watch(["function"], () => show(heading, functionHeading(chosenFunction())));
   const { edgesLeftOut } = report.calls;
   const help = hint(
@@ -51,7 +52,10 @@ function placeOfFunction(index) {
 }
 
 function functionHeading(index) {
-  return [h("code", null, report.calls.names[index]), h("small", null, ` ${placeOfFunction(index)}`)];
+  const name = report.calls.names[index];
+  const short = shortened(name, roomForName());
+  const whole = short !== name && h("details", null, h("summary", null, "Full name"), h("code", null, name));
+  return [h("h3", null, h("code", null, short), h("small", null, ` ${placeOfFunction(index)}`)), whole];
 }
 
 function showCalls(index) {
@@ -98,11 +102,14 @@ function edgeGrid(id, title, nearEnds, farEnds) {
   const content = () => {
     const chosen = chosenFunction();
     const edges = sequence(nearEnds.length).filter((edge) => nearEnds[edge] === chosen);
+    const costs = report.tables.edges.columns[report.sortedBy]?.values;
+    edges.sort((a, b) => numberAt(costs, b) - numberAt(costs, a) || 0);
     const text = (row) => report.calls.names[farEnds[edges[row]]];
     const name = { key: "function", title, text, cell: (row) => functionButton(id, farEnds[edges[row]]) };
-    const numbers = report.headline.map((metric) => metricColumn("edges", metric, (row) => edges[row]));
+    const metrics = shownMetrics("columns").filter((metric) => report.tables.edges.columns[metric]);
+    const numbers = metrics.map((metric) => metricColumn("edges", metric, (row) => edges[row]));
     const footer = () => ({ rows: [], remark: edges.length === 0 && `${title} no function of the profile.` });
     return { size: edges.length, columns: [name, ...numbers], footer };
   };
-  return grid({ id, caption: title, content, dependsOn: ["function"], hasFilter: false });
+  return grid({ id, caption: title, content, dependsOn: ["function", "columns"], hasFilter: false });
 }

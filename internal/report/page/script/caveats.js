@@ -1,10 +1,10 @@
-// The view of the caveats: all that went to standard error, and the notes on the values, with what each affects.
+// The view of the caveats: the notes on the values, with what each affects.
 
-import { report, titleOf } from "./data.js";
+import { report } from "./data.js";
 import { detailsButton } from "./details.js";
 import { foldedList, h, joined, pageSection } from "./dom.js";
 import { oneTabStop } from "./keys.js";
-import { counted } from "./numbers.js";
+import { counted, extentOf } from "./numbers.js";
 
 // These come with the catalog, and are there whatever the counts. The others say that something is amiss.
 const mildCodes = ["assumed", "approximate", "erratum"];
@@ -35,7 +35,8 @@ export function caveatMarks(caveats) {
   const texts = [...new Set(numbers.map((number) => (number === Infinity ? "*" : number)))];
   const title = caveats.map((caveat) => report.caveats[caveat].message).join("\n");
   const text = texts.slice(0, mostMarks).join(",") + (texts.length > mostMarks ? "…" : "");
-  return h("sup", { title, class: caveats.every(isMild) ? "mild" : "grave" }, text);
+  // Without its brackets, a mark would read as an exponent.
+  return h("sup", { title, class: caveats.every(isMild) ? "mild" : "grave" }, `[${text}]`);
 }
 
 /** Returns the caveats that a metric has in any row. */
@@ -60,20 +61,29 @@ function remarkItem(text) {
 function affected(caveat) {
   const mostNamed = 5;
   const { metrics = [], rows = 0, inTotal } = report.caveats[caveat];
-  const names = metrics.slice(0, mostNamed).map((metric) => detailsButton({ metric }, titleOf(metric)));
+  const names = metrics.slice(0, mostNamed).map((metric) => detailsButton({ metric }, report.metrics[metric].name));
   if (metrics.length > mostNamed) names.push(counted(metrics.length - mostNamed, "more metric"));
   const isOneRow = report.tables.rows?.size === 1 || report.tables.old?.size === 1;
   const places = [rows > 0 && !isOneRow && counted(rows, "row"), inTotal && "the total"].filter(Boolean);
   const where = places.length > 0 && `${names.length > 0 ? " in" : "In"} ${places.join(" and ")}`;
-  return h("small", null, joined(names, ", "), where);
+  return h("small", null, joined(names, ", "), where, lowestCoverage(caveat));
+}
+
+function lowestCoverage(caveat) {
+  if (report.caveats[caveat].code !== "multiplexed") return null;
+  const { low } = extentOf(report.marks.map((mark) => mark.coverage));
+  return `, for as little as ${coverageText(low)} of the time`;
+}
+
+export function coverageText(coverage) {
+  return coverage === 0 ? "less than 1%" : `about ${coverage}%`;
 }
 
 export function caveatsView() {
   const mostGrave = 6;
   const caveats = [...numberedCaveats().keys()];
   const itemOf = (caveat) => caveatItem(caveat, affected(caveat));
-  const warnings = (report.warnings ?? []).map(warningItem);
-  const grave = [...warnings, ...caveats.filter((caveat) => !isMild(caveat)).map(itemOf)];
+  const grave = caveats.filter((caveat) => !isMild(caveat)).map(itemOf);
   const remarks = (report.remarks ?? []).map(remarkItem);
   const mild = caveats.filter(isMild).map(itemOf);
   if (grave.length + remarks.length + mild.length === 0) return null;

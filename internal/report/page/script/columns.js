@@ -1,7 +1,7 @@
 // The columns that several tables have: those of labels, and those of metrics.
 
 import { caveatMarks } from "./caveats.js";
-import { entryAt, labelsOf, nameOf, numberAt, report, resultOf, titleOf, verdictOf } from "./data.js";
+import { entryAt, labelsOf, numberAt, report, resultOf, titleOf, verdictOf } from "./data.js";
 import { detailsButton } from "./details.js";
 import { chooser, h } from "./dom.js";
 import { roomForName, shortened } from "./names.js";
@@ -13,7 +13,8 @@ import { valueButton, valueText } from "./values.js";
  * rowOf turns a row of the grid into a row of the table.
  */
 export function labelColumns(table, rowOf = (row) => row) {
-  const labels = report.tables[table].labels.toSorted((a, b) => rankOfLabel(a.name) - rankOfLabel(b.name));
+  const used = report.tables[table].labels.filter(({ values }) => values.some(Boolean));
+  const labels = used.toSorted((a, b) => rankOfLabel(a.name) - rankOfLabel(b.name));
   const columns = labels.map((label) => labelColumn(table, label, rowOf));
   const first = columns[0] ?? { key: "row", title: "Row", text: (row) => String(row + 1), number: (row) => row };
   const cell = (row) => nameCell({ table, row: rowOf(row) }, first.text(row), first.title);
@@ -34,11 +35,17 @@ function labelColumn(table, { name, values }, rowOf) {
 
 /** On a narrow screen the other labels scroll away, so there the name repeats them. */
 function nameCell(sample, text, ownLabel) {
-  const others = labelsOf(sample).filter((label) => label.name !== ownLabel && !report.isProfile);
+  const isTelling = ({ name }) => !report.isProfile || !["file", "object"].includes(name);
+  const others = labelsOf(sample).filter((label) => label.name !== ownLabel && isTelling(label));
   const rest = h("small", { class: "rest" }, shortened(others.map((label) => label.value).join(" "), roomForName()));
-  const name = h("span", { title: text }, shortened(text || nameOf(sample) || "(no name)", roomForName()));
+  const name = h("span", { title: text }, shortened(text || "(no name)", roomForName()));
   const broken = verdictOf(sample).broken;
-  return detailsButton({ sample }, name, broken.length > 0 && [" ⚠", caveatMarks(broken)], rest);
+  return detailsButton(
+    { sample },
+    name,
+    broken.length > 0 && [h("b", { class: "doubt" }, " !"), caveatMarks(broken)],
+    rest,
+  );
 }
 
 /** Puts the numbers next to the name in a profile, whose other labels are long and matter less. */
@@ -52,23 +59,20 @@ export function metricColumn(table, metric, rowOf = (row) => row) {
   const { values, marks } = report.tables[table].columns[metric];
   const common = commonCaveats(marks);
   const sampleOf = (row) => ({ table, row: rowOf(row) });
-  const explanation = [name !== titleOf(metric) && `${name} `, unitOf(report.metrics[metric]) && bracketedUnit(metric)];
+  const unit = unitOf(report.metrics[metric]);
+  const explanation = [name, unit && `(${unit})`].join(" ").trim();
   return {
     key: name,
     metric,
     common,
     title: titleOf(metric),
     tip: description,
-    note: () => detailsButton({ metric }, explanation, caveatMarks([...common]), " ⓘ"),
+    note: () => detailsButton({ metric }, h("u", null, explanation), caveatMarks([...common])),
     isNumeric: true,
     number: (row) => numberAt(values, rowOf(row)),
     text: (row) => valueText(metric, resultOf(sampleOf(row), metric)),
     cell: (row) => valueButton(sampleOf(row), metric, common),
   };
-}
-
-function bracketedUnit(metric) {
-  return `(${unitOf(report.metrics[metric])})`;
 }
 
 function commonCaveats(marks) {

@@ -10,7 +10,7 @@ import { oneTabStop } from "./keys.js";
 import { shortened } from "./names.js";
 import { counted, formatPercent, grouped, quantityText, withSign } from "./numbers.js";
 import { go, goTo, setting, watch } from "./state.js";
-import { bottleneckCards, card } from "./summary.js";
+import { bottleneckCards, card, warningsCard } from "./summary.js";
 import { treeSections, treeView } from "./tree.js";
 import { errorText, valueWithUnit } from "./values.js";
 
@@ -60,11 +60,19 @@ function verdictView(hasWhole) {
     gate &&
       card(gate.passed ? "passed" : "alarm", `Gate ${gate.passed ? "passed" : "failed"}`, paragraphs(gate.reasons)),
     hasWhole ? overallCard() : means && meansCard(means),
+    warningsCard(otherWarnings()),
     problems && card("alarm", "Could not be compared", paragraphs(problems)),
     report.tables.old.size === 1 && !report.comparison.hasTotal ? metricCounts() : pairCounts(),
     hasWhole && sidesOf(0).map(bottleneckCards),
   ];
   return pageSection("summary", "Summary", oneTabStop(h("div", null, cards)));
+}
+
+/** Leaves out the warnings that the other cards have. */
+function otherWarnings() {
+  const { gate, problems = [] } = report.comparison;
+  const said = new Set([...(gate?.reasons ?? []), ...problems]);
+  return (report.warnings ?? []).filter((warning) => !said.has(warning));
 }
 
 function overallCard() {
@@ -128,7 +136,7 @@ function pairsView() {
   const tools = h("span");
   const choose = (name) => go({ compared: name });
   watch(["compared"], () => {
-    const options = { metrics: metricsOf("old"), chosen: comparedMetric(), first: "the one that decided each row" };
+    const options = { metrics: metricsOf("old"), chosen: comparedMetric(), first: "deciding metric" };
     show(tools, metricChooser({ key: "compared", label: "Metric", choose, ...options }));
   });
   const table = grid({ id: "pairs", caption: "Changes", content: pairsContent, dependsOn: ["compared"], tools });

@@ -1,7 +1,7 @@
 // The panel that a metric or a row opens to. The settings "metric" and "of" say which.
 
 import { callsLink } from "./calls.js";
-import { caveatItem, caveatsOfMetric, warningItem } from "./caveats.js";
+import { caveatItem, caveatsOfMetric, coverageText, warningItem } from "./caveats.js";
 import { metricChanges, sidesOf } from "./comparison.js";
 import { kindOf, labelsOf, metricNamed, nameOf, report, resultOf, subjects, titleOf, verdictOf } from "./data.js";
 import { button, h, hint, show } from "./dom.js";
@@ -125,7 +125,7 @@ function valueDetails(sample, metric) {
     nameOf(sample) && `${shortened(nameOf(sample), 300)}.`,
     result.isFlagged && "It is past its threshold.",
     result.bound && `The true value is ${result.bound === "lower" ? "at least" : "at most"} this.`,
-    result.coverage < 100 && `Its counts cover about ${result.coverage}% of the time.`,
+    result.coverage < 100 && `Its counts cover ${coverageText(result.coverage)} of the time.`,
     !Number.isNaN(result.spread) && "± is how far the farthest run is from the median.",
     result.stdErr > 0 && "± is the standard error, taking the errors of the counts as independent.",
   ];

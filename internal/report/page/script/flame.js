@@ -47,10 +47,10 @@ function frameName(frame) {
 function flameRemarks() {
   const { areEstimates, isFlat, isUnfiltered, framesLeftOut } = report.calls;
   const estimates =
-    "The stacks are estimates. The input has the cost of each call, but not whole stacks, " +
+    "The input has the cost of each call, but not whole stacks, " +
     "so a function's cost is divided among its callers in proportion.";
   return [
-    areEstimates && h("p", { class: "doubt" }, estimates),
+    areEstimates && h("p", { class: "estimates" }, h("b", null, "The stacks are estimates. "), estimates),
     hint(
       isFlat ? "The input has no calls, so the graph has one level. " : "A frame includes all that it calls. ",
       "Click one to zoom. ",

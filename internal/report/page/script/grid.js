@@ -65,6 +65,7 @@ function drawGrid(view) {
   const head = content.columns.map((column) => headCell(id, column, order));
   const body = shown.map((row) => gridRow(content.columns, (column) => column.cell(row)));
   const parts = [h("thead", null, h("tr", null, head)), h("tbody", null, body), h("tfoot", null, footer.rows)];
+  view.scroller.hidden = content.size === 0;
   show(view.scroller, oneTabStop(h("table", { "aria-label": view.caption }, parts)));
   show(
     view.below,

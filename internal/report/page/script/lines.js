@@ -19,9 +19,8 @@ export function drawing(...shapes) {
   return svg("svg", { viewBox: `0 0 ${drawingWidth} ${drawingHeight}`, preserveAspectRatio: "none" }, shapes);
 }
 
-export function metricCaption(metric) {
-  const unit = h("small", null, ` ${unitOf(report.metrics[metric])}`);
-  return detailsButton({ metric }, titleOf(metric), caveatMarks(caveatsOfMetric(metric)), unit);
+export function metricCaption(metric, unit = unitOf(report.metrics[metric])) {
+  return detailsButton({ metric }, titleOf(metric), caveatMarks(caveatsOfMetric(metric)), h("small", null, ` ${unit}`));
 }
 
 export function swatch(hue) {

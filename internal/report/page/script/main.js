@@ -13,7 +13,7 @@ import { rowsView } from "./rows.js";
 import { seriesView } from "./series.js";
 import { followHistory, goTo } from "./state.js";
 import { summaryView } from "./summary.js";
-import { treeView } from "./tree.js";
+import { lackingTreeView, treeView } from "./tree.js";
 
 export function main() {
   const views = report.comparison ? comparisonViews() : resultViews();
@@ -34,6 +34,7 @@ function resultViews() {
     flameView(),
     (!listsEveryRow || report.isProfile) && rowsView(),
     callsView(),
+    lackingTreeView(),
     metricsView(samples),
   ];
 }

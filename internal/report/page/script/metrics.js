@@ -46,10 +46,16 @@ function metricRows(samples, { metric, children = [] }, depth, hue) {
   const head = h("th", { scope: "row", style }, detailsButton(target, titleOf(metric), title && h("code", null, name)));
   const cells = samples.map((sample) => h("td", { class: "number" }, valueButton(sample, metric)));
   const hasBar = hue && samples.length === 1 && !whyNotDrawn(metric, resultOf(samples[0], metric));
-  const unit = h("td", { class: "unit" }, hasBar ? shareBar(samples[0], metric, hue) : unitOf(report.metrics[metric]));
+  const unit = h("td", { class: "unit" }, hasBar ? shareBar(samples[0], metric, hue) : breakableUnit(metric));
   const isBottleneck = samples.length === 1 && verdictOf(samples[0]).bottlenecks.some((b) => b.path?.at(-1) === metric);
   const row = h("tr", { class: isBottleneck && "marked" }, head, cells, unit);
   return [row, children.map((child) => metricRows(samples, child, depth + 1, hue))];
+}
+
+function breakableUnit(metric) {
+  return unitOf(report.metrics[metric])
+    .split(/(?=\/)/)
+    .map((part) => [part, h("wbr")]);
 }
 
 function shareBar(sample, metric, hue) {

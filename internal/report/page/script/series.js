@@ -17,13 +17,17 @@ const mostLines = 8; // that colours can tell apart
 
 export function seriesView() {
   if (!report.timeline) return null;
+  if (report.timeline.isPartial) return noCharts("--top left out rows");
   const all = readTracks();
-  if (all.moments < 2)
-    return pageSection("time", "Over time", hint("There is no chart, since there is only one time."));
+  if (all.moments < 2) return noCharts("there are fewer than two times");
   const charts = h("div");
   watch(["from", "to", "series", "charts", ...heatMapSettings], () => show(charts, seriesCharts(all)));
   const help = "Point or touch to read a value. Drag to zoom, and click for the formula. ";
   return pageSection("time", "Over time", hint(help, remarksOnTimes(all).join(" ")), charts);
+}
+
+function noCharts(why) {
+  return pageSection("time", "Over time", hint(`There are no charts, since ${why}.`));
 }
 
 function remarksOnTimes({ untimed, repeated }) {

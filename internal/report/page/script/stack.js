@@ -31,7 +31,7 @@ export function stackChart({ section, track, range }) {
   const label = `${section.title} over time`;
   const key = `stack.${roots[0]}`;
   const area = plot({ key, label, range, times: track.times, read }, gridLines(values), drawing(areas.toReversed()));
-  const legend = roots.map((metric, layer) => h("span", null, swatch(hueOfRoot(layer)), metricCaption(metric)));
+  const legend = roots.map((metric, layer) => h("span", null, swatch(hueOfRoot(layer)), metricCaption(metric, "")));
   const title = h("b", null, [section.title, track.name].filter(Boolean).join(": "));
   const hasGaps = track.rows.some((_, index) => layers.some((shares) => Number.isNaN(shares[index])));
   const gaps = hasGaps && h("small", null, "It is blank where a share has no value, or is out of range.");

@@ -1,19 +1,24 @@
 // The view that opens the page: the bottleneck, what else is past its threshold, and the main figures.
 
-import { caveatMarks } from "./caveats.js";
+import { caveatMarks, warningItem } from "./caveats.js";
 import { labelsOf, nameOf, numberAt, report, resultOf, sequence, subjects, titleOf, verdictOf } from "./data.js";
 import { detailsButton } from "./details.js";
-import { h, hint, joined, pageSection } from "./dom.js";
+import { foldedList, h, hint, joined, pageSection } from "./dom.js";
 import { oneTabStop } from "./keys.js";
 import { shortened } from "./names.js";
 import { counted, extentOf, formatNumber, formatShort, scaled } from "./numbers.js";
-import { errorText, signOf, valueWithUnit } from "./values.js";
+import { errorText, signOf, valueText, valueWithUnit } from "./values.js";
 
 export function summaryView() {
   const samples = subjects();
   const whole = samples.filter((sample) => sample.table === "totals");
   const main = whole.length > 0 ? whole : samples;
-  const findings = [samples.map(bottleneckCards), report.isProfile && hotspotCard(), main.map(flaggedCard)];
+  const findings = [
+    samples.map(bottleneckCards),
+    warningsCard(report.warnings ?? []),
+    report.isProfile ? hotspotCard() : extremesCard(),
+    main.map(flaggedCard),
+  ];
   const isEmpty = report.tables.rows.size === 0;
   return pageSection(
     "summary",
@@ -39,24 +44,36 @@ export function card(kind, heading, ...children) {
   return h("div", { class: `card ${kind}` }, h("h3", null, heading), children);
 }
 
+/** Repeats what went to standard error, such as a failed gate or an event that could not be counted. */
+export function warningsCard(warnings) {
+  const mostShown = 5;
+  if (warnings.length === 0) return null;
+  return card(
+    "uncertain",
+    counted(warnings.length, "warning"),
+    foldedList("caveats", warnings.map(warningItem), mostShown),
+  );
+}
+
 export function bottleneckCards(sample) {
   return verdictOf(sample).bottlenecks.map((bottleneck) => bottleneckCard(sample, bottleneck));
 }
 
 function bottleneckCard(sample, { section, path, doubt, advice }) {
-  const where = nameOf(sample) && h("p", { class: "where" }, shortened(nameOf(sample), 200));
+  const places = [shortened(nameOf(sample), 200), path?.length > 1 && path.map(titleOf).join(" › ")].filter(Boolean);
+  const where = places.length > 0 && h("p", { class: "where" }, places.join(" · "));
   const warning = doubt && h("p", { class: "doubt" }, `This is uncertain, because ${doubt}.`);
   const byRow = sample.table === "totals" && bottlenecksByRow(section);
   if (!path) {
     const heading = `${report.sections[section].title || "The tree"}: nothing is past its threshold`;
-    return card(doubt ? "uncertain" : "calm", heading, warning, byRow, where);
+    return card(doubt ? "uncertain" : "calm", heading, where, warning, byRow);
   }
   const metric = path.at(-1);
   const result = resultOf(sample, metric);
   const named = [titleOf(metric), result && [" ", valueWithUnit(metric, result), caveatMarks(result.caveats)]];
   const heading = [doubt ? "Uncertain bottleneck: " : "Bottleneck: ", detailsButton({ sample, metric }, named)];
-  const steps = path.length > 1 && h("p", { class: "where" }, path.map(titleOf).join(" › "));
-  return card(doubt ? "uncertain" : "alarm", heading, steps, warning, advice && h("p", null, advice), byRow, where);
+
+  return card(doubt ? "uncertain" : "alarm", heading, where, warning, advice && h("p", null, advice), byRow);
 }
 
 /** Says which bottlenecks the rows have, since a total can hide a phase or a CPU. */
@@ -74,13 +91,42 @@ function bottlenecksByRow(section) {
   return h("p", null, `Row by row: ${texts.join(", ")}.`);
 }
 
+/** Returns the samples of a table that have the lowest and the highest value, or null if none has one. */
+function extremesOf(table, metric) {
+  const { size = 0, columns, apart } = report.tables[table] ?? {};
+  const summaries = new Set(apart);
+  const values = sequence(size).map((row) => (summaries.has(row) ? NaN : numberAt(columns[metric]?.values, row)));
+  const { low, high } = extentOf(values);
+  if (low > high) return null;
+  return { low, high, lowest: { table, row: values.indexOf(low) }, highest: { table, row: values.indexOf(high) } };
+}
+
+/** Says when and where the leading metric was lowest and highest. */
+function extremesCard() {
+  const metric = report.sortedBy >= 0 ? report.sortedBy : report.headline[0];
+  const end = (word, sample) => {
+    const result = resultOf(sample, metric);
+    const place =
+      labelsOf(sample)
+        .map(({ name, value }) => `${name}=${value}`)
+        .join(", ") || nameOf(sample);
+    const value = [h("b", null, valueText(metric, result)), caveatMarks(result.caveats)];
+    return detailsButton({ sample, metric }, `${word} `, value, ` at ${shortened(place, 100)}`);
+  };
+  const line = (table, lead) => {
+    const ends = extremesOf(table, metric);
+    return ends?.low < ends?.high && h("p", null, lead, end("lowest", ends.lowest), ", ", end("highest", ends.highest));
+  };
+  const lines = [line("rows", "In one row: "), line("series", "In total: ")].filter(Boolean);
+  return lines.length > 0 && card("calm minor", titleOf(metric), lines);
+}
+
 function hotspotCard() {
   const metric = report.sortedBy;
   const rows = report.tables.rows;
   if (rows.size < 2 || !rows.columns[metric] || !report.metrics[metric].isAdditive) return null;
-  const values = sequence(rows.size).map((row) => numberAt(rows.columns[metric].values, row));
-  const sample = { table: "rows", row: values.indexOf(extentOf(values).high) };
-  if (sample.row < 0) return null;
+  const sample = extremesOf("rows", metric)?.highest;
+  if (!sample) return null;
   const labels = labelsOf(sample);
   const name = labels.find((label) => label.name === "function")?.value ?? nameOf(sample);
   const share = report.metrics.findIndex((each) => each.name === "share_pct");
@@ -137,8 +183,7 @@ function tileNumber(metric, value) {
 
 /** factor turns a value into the unit of the tile. */
 function rangeOfRows(metric, factor) {
-  const { size, columns, apart = [] } = report.tables.rows;
-  const rows = sequence(size).filter((row) => !apart.includes(row));
-  const { low, high } = extentOf(rows.map((row) => factor * numberAt(columns[metric].values, row)));
-  return low < high && h("small", null, `rows: ${tileNumber(metric, low)} to ${tileNumber(metric, high)}`);
+  const { low, high } = extremesOf("rows", metric) ?? {};
+  const text = (value) => tileNumber(metric, factor * value);
+  return low < high && h("small", { title: "The range of the rows" }, `${text(low)} to ${text(high)}`);
 }

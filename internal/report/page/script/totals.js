@@ -29,6 +29,9 @@ export function totalOf(rows, metrics) {
   if (added.length < rows.length) {
     reasons.add(`It leaves out ${counted(rows.length - added.length, "row")} whose counts other rows have too.`);
   }
+  if (metrics.some((metric) => report.tables.rows.columns[metric].stdErrs)) {
+    reasons.add("The rows have standard errors, but that of this total is not worked out.");
+  }
   report.tables.filtered = table;
   return { sample: { table: "filtered", row: 0 }, remark: [...reasons].join(" ") };
 }

@@ -5,6 +5,7 @@ import { hasCaveat, nameOf, report, resultOf, titleOf, verdictOf } from "./data.
 import { detailsButton } from "./details.js";
 import { h, hint, pageSection, percent } from "./dom.js";
 import { oneTabStop } from "./keys.js";
+import { swatch } from "./lines.js";
 import { whyNoSubject } from "./summary.js";
 import { valueWithUnit } from "./values.js";
 
@@ -20,7 +21,7 @@ export function hueOfRoot(index) {
 
 export function treeView(samples) {
   const sections = treeSections();
-  if (sections.length === 0) return lackingTreeView();
+  if (sections.length === 0) return null;
   const title = sections.length === 1 ? sections[0].title || "Tree" : "Trees";
   if (samples.length === 0) {
     const why = `The tree cannot be drawn for all rows together: ${whyNoSubject()}. Open a row to see its own.`;
@@ -30,9 +31,10 @@ export function treeView(samples) {
   return pageSection("tree", title, pictures);
 }
 
-function lackingTreeView() {
+/** Says why there is no top-down at all, if the catalog has it. */
+export function lackingTreeView() {
   const roots = (report.lacking ?? []).filter((metric) => metric.isTreeRoot);
-  if (roots.length === 0) return null;
+  if (roots.length === 0 || treeSections().length > 0) return null;
   const events = [...new Set(roots.flatMap((metric) => metric.missing))].join(", ");
   return pageSection("tree", "Top-down", hint(`The tree cannot be drawn, since the input lacks ${events}.`));
 }
@@ -56,7 +58,20 @@ function treePicture(sample, section) {
   const reasons = drawing.reasons.join("; ");
   if (!boxes) return hint(`The tree cannot be drawn: ${reasons || "all its values are 0"}.`);
   const squeezed = "Where children add up to more than their parent, they are drawn narrower to fit. ";
-  return [oneTabStop(boxes), hint(drawing.isSqueezed && squeezed, reasons && `Not drawn: ${reasons}.`)];
+  return [
+    oneTabStop(boxes),
+    rootLegend(sample, section),
+    hint(drawing.isSqueezed && squeezed, reasons && `Not drawn: ${reasons}.`),
+  ];
+}
+
+/** Names the colours, since a narrow box has no room for its name. */
+function rootLegend(sample, section) {
+  const entries = section.roots.map(({ metric }, index) => {
+    const result = resultOf(sample, metric);
+    return result && h("span", null, swatch(hueOfRoot(index)), `${titleOf(metric)} ${valueWithUnit(metric, result)}`);
+  });
+  return h("p", { class: "legend" }, entries);
 }
 
 /** Says why a result is no share that can be drawn, or returns "". */
