@@ -24,6 +24,9 @@ func (r *Row) CloneWithBases() *Row {
 	return clone
 }
 
+// OverlapsReason is the [Header.WhyNoTotals] of inclusive costs, and of those of callers or callees.
+const OverlapsReason = "these costs include what is called, so they overlap and cannot be added"
+
 // A Totaller sums some of the samples of a result, and evaluates the sums, just as --by would.
 // It is for one goroutine at a time.
 type Totaller struct {

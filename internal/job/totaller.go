@@ -15,7 +15,7 @@ func (j *job) offerTotals(header *analysis.Header) {
 	switch {
 	case !j.spec.WithTotals:
 	case j.spec.Source.Overlaps():
-		header.WhyNoTotals = "these costs include what is called, so they overlap and cannot be added"
+		header.WhyNoTotals = analysis.OverlapsReason
 	case j.spec.Source.Merge:
 		header.WhyNoTotals = "the rows are means of several runs"
 	default:

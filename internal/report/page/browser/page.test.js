@@ -50,9 +50,10 @@ describe("caveats", () => {
   });
 
   test("all of standard error is on the page, also what follows the last row", async () => {
-    const perf = "1000,,cycles,10,100.00,,\n500,,instructions,10,25.00,,\n900,,branches,10,100.00,,\n";
+    const perf =
+      "1000,,cycles,10,100.00,,\n500,,instructions,10,25.00,,\n2000,,cycle_activity.cycles_no_execute,10,100.00,,\n";
     const unsupported = "<not supported>,,branch-misses,0,100.00,,\n";
-    const written = pageOf(perf + unsupported, "-m", "ipc,branch_miss_pct", "--fail-if", "ipc < 1");
+    const written = pageOf(perf + unsupported, "-c", "ivybridge", "-m", "ipc,branch_mpki", "--fail-if", "ipc < 1");
     const page = await harness.open(written);
     const shown = await textOf(page, "main");
     for (const subject of [/invariant/, /branch-misses/, /ipc < 1/, /no sample has a value/]) {
@@ -65,11 +66,11 @@ describe("caveats", () => {
   });
 
   test("a row that breaks an invariant is marked", async () => {
+    const rows = [..."abcde"].map((host, i) => [host, 100, 50, 10 + 30 * i]); // e stalls for more cycles than it has
     const page = await openInput(
-      csv(
-        "host,instructions,branches",
-        [..."abcde"].map((host, i) => [host, 10, 4 + 2 * i]),
-      ),
+      csv("host,cycles,instructions,CYCLE_ACTIVITY.CYCLES_NO_EXECUTE", rows),
+      "-c",
+      "ivybridge",
     );
     assert.deepEqual(await textsOf(page, "#rows tbody th"), ["a", "b", "c", "d", "e !"]);
   });
@@ -116,8 +117,8 @@ describe("formulas", () => {
       "-a + abs(b) * a / b",
       "min(a, b) - max(a, b)",
       "a < b ? 1 : (a >= 2 * b ? 2 : 3)",
-      "(a == b || a / b > 1) && !(b != 2) ? a : b",
-      "a > 5 && a / b > 0 ? 1 : 0",
+      "(a == b or a / b > 1) and not (b != 2) ? a : b",
+      "a > 5 and a / b > 0 ? 1 : 0",
       "sqrt(a) + pow(a, b) + exp(b)",
       "log(a) + log2(a) + log10(a)",
       "floor(a) + 10 * ceil(a) + 100 * round(a)",
@@ -364,8 +365,10 @@ describe("comparisons", () => {
 
   test("two profiles have a total, and two samples have both trees", async () => {
     const profile = inputs.smallProfile();
-    let page = await compare([profile, profile.replace("1 100 50 0", "1 1745 50 0")], "-m", "Ir");
+    let page = await compare([profile, profile.replace("1 100 50 0", "1 1745 50 0")], "-m", "Ir", "--top", "0");
     assert.match(await textOf(page, "#summary .card"), /In total, Instructions: \+10\.0% worse.*\+1,645 instruction/s);
+    await page.locator("#pairs input").fill("main");
+    assert.match(await textOf(page, "#pairs tfoot"), /Total of 1 row\s+\+1,645%\s+\+1,645 instruction/);
     await page.locator("#pairs tbody th button").first().click();
     assert.match(await textOf(page, "dialog"), /main.*\+1,645/s);
     const counts = inputs.ivyBridgeSeries(1, () => ({}));
@@ -422,8 +425,11 @@ describe("hostile text", () => {
 
   test("so does the text of a catalog, and any address is harmless", async () => {
     const text = JSON.stringify(names[0]);
-    const definition = `[metric.m]\nformula = "cycles"\ntitle = ${text}\ndescription = ${text}\n`;
-    const catalog = harness.file("own.toml", `name = "own"\nextends = "generic"\n${definition}`);
+    const definition = `[metric.m]\nexpr = "cycles"\ntitle = ${text}\ndescription = ${text}\n`;
+    const catalog = harness.file(
+      "own.toml",
+      `format = 1\nversion = "1.0.0"\nname = "own"\nextends = "generic"\n${definition}`,
+    );
     const { path } = pageOf(inputs.seriesOfCPUs(9, 3), "-c", catalog, "-m", "m");
     const page = await harness.open({ path });
     await page.goto(`file://${path}#metric=m&of=__proto__.0&from=x&to=1e999&rows.sort=constructor&heat=%3Cb%3E&at=%22`);

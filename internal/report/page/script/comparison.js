@@ -11,6 +11,7 @@ import { shortened } from "./names.js";
 import { counted, formatPercent, grouped, quantityText, withSign } from "./numbers.js";
 import { go, goTo, setting, watch } from "./state.js";
 import { bottleneckCards, card, warningsCard } from "./summary.js";
+import { totalOf } from "./totals.js";
 import { treeSections, treeView } from "./tree.js";
 import { errorText, valueWithUnit } from "./values.js";
 
@@ -98,8 +99,7 @@ function overallCard() {
 function meansCard(means) {
   const [first, ...others] = means.map(({ metric, percent, pairs }) => {
     const title = metricNamed(metric) < 0 ? metric : titleOf(metricNamed(metric));
-    const value = numberAt(percent, 0);
-    return { text: `${title}: ${withSign(formatPercent(value), value)}`, rows: counted(pairs, "row") };
+    return { text: `${title}: ${signedPercent(numberAt(percent, 0))}`, rows: counted(pairs, "row") };
   });
   const lines = others.map(({ text, rows }) => h("p", null, text, h("small", null, ` over ${rows}`)));
   return card(
@@ -161,13 +161,37 @@ function pairsContent() {
   const verdictAt = (change) => (chosen === undefined ? standingOf(change.row) : verdictText(change));
   const numbers = [...changeColumns(changes, verdictAt), metricNameColumn(changes)];
   const columns = withLabelColumns([named, ...labels], numbers);
-  const footer = (_, isFiltered) => {
+  const footer = (kept, isFiltered) => {
     if (!hasTotal) return { rows: [] };
+    if (isFiltered)
+      return filteredTotal(
+        columns,
+        kept.map((index) => changes[index].row),
+        changeIn(0).metric,
+      );
     const cellOf = (column) => (column === named ? "Whole profile" : numbers.includes(column) && column.cell(size));
-    const remark = isFiltered && "The total is of all the rows. For that of some of them, use diff --where.";
-    return { rows: [gridRow(columns, cellOf)], remark };
+    return { rows: [gridRow(columns, cellOf)] };
   };
   return { size, columns, footer };
+}
+
+/** Totals some parts of two profiles. It gives no verdict, since only Go tests a change. */
+function filteredTotal(columns, rows, metric) {
+  const [before, after] = ["old", "new"].map((table) => totalOf(table, rows, [metric]));
+  const whyNot = before.whyNot ?? after.whyNot;
+  if (whyNot) return { rows: [], remark: `No total: ${whyNot}.` };
+  const base = resultOf(before.sample, metric).value;
+  const amount = resultOf(after.sample, metric).value - base;
+  const percent = base === 0 ? NaN : (100 * amount) / Math.abs(base);
+  const cells = new Map([
+    [columns[0].key, `Total of ${counted(rows.length, "row")}`],
+    ["percent", signedPercent(percent)],
+    ["amount", signedAmount(metric, amount)],
+    ["old", sideCell(before.sample, metric)],
+    ["new", sideCell(after.sample, metric)],
+    ["metric", titleOf(metric)],
+  ]);
+  return { rows: [gridRow(columns, (column) => cells.get(column.key))], remark: before.remark || after.remark };
 }
 
 function standingOf(row) {
@@ -181,8 +205,7 @@ function verdictText(change) {
 
 function moverList(row) {
   return (report.comparison.movers[row] ?? []).map((mover) => {
-    const amount = numberAt(mover.amount, 0);
-    const text = withSign(quantityText(report.metrics[mover.metric], amount), amount);
+    const text = signedAmount(mover.metric, numberAt(mover.amount, 0));
     return h("small", { class: "mover", title: mover.function }, `${shortened(mover.function, 50)} ${text}`);
   });
 }
@@ -253,9 +276,12 @@ function sideCell(sample, metric) {
   return detailsButton({ sample, metric }, valueWithUnit(metric, result), error, caveatMarks(result.caveats));
 }
 
-function percentText(change) {
-  const { percent } = changeOf(change);
+function signedPercent(percent) {
   return withSign(formatPercent(percent), percent);
+}
+
+function percentText(change) {
+  return signedPercent(changeOf(change).percent);
 }
 
 /** It has the marks of both sides too, since they may be out of view. */
@@ -266,10 +292,12 @@ function percentCell(change) {
 }
 
 /** The difference of two percentages is in points. */
+function signedAmount(metric, amount) {
+  return withSign(quantityText(report.metrics[metric], amount).replace(/%$/, " points"), amount);
+}
+
 function amountText(change) {
-  const metric = report.metrics[change.metric];
-  const { amount } = changeOf(change);
-  return withSign(quantityText(metric, amount).replace(/%$/, " points"), amount);
+  return signedAmount(change.metric, changeOf(change).amount);
 }
 
 function verdictCell(change, verdict) {

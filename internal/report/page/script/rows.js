@@ -38,7 +38,7 @@ function rowsContent() {
     const totals = samplesOf("totals");
     if (!isFiltered && totals.length > 0) return { rows: totals.map((total) => totalRow(columns, total)) };
     if (report.tables.rows.size < 2) return { rows: [] };
-    const { sample, remark, whyNot } = totalOf(rows, metrics);
+    const { sample, remark, whyNot } = totalOf("rows", rows, metrics);
     return sample ? { rows: [totalRow(columns, sample)], remark } : { rows: [], remark: `No total: ${whyNot}.` };
   };
   return { size: report.tables.rows.size, columns, footer };

@@ -1,39 +1,46 @@
 // Forms the total of the rows that a filter keeps. It adds their counts, and runs the program that gave their values
 // on the sums, so a ratio is a ratio of sums. Wherever Go would do more than add, there is no total but a reason.
 
-import { entryAt, hasCaveat, report, resultOf, runsOf } from "./data.js";
+import { entryAt, hasCaveat, kindOf, report, resultOf, runsOf } from "./data.js";
 import { evaluate, outputStep, stepsBehind } from "./formulas.js";
 import { counted } from "./numbers.js";
 
 // These notes are about the value of one row, and say nothing about a total.
 const notesOnOneValue = ["zero-divisor", "out-of-domain", "overflow", "out-of-range", "few-samples"];
 
-/** Returns {sample} for the total of some rows, with a remark if it needs one, or else {whyNot}. */
-export function totalOf(rows, metrics) {
+/** Returns {sample} for the total of some rows of a table, with a remark if it needs one, or else {whyNot}. */
+export function totalOf(table, rows, metrics) {
   const whole = wholeSeriesOf(rows);
   if (whole) return { sample: whole };
-  const apart = new Set(report.tables.rows.apart);
+  const apart = new Set(report.tables[table].apart);
   const added = rows.filter((row) => !apart.has(row));
-  const whyNot = whyNoTotal(added);
+  const whyNot = whyNoTotal(table, added);
   if (whyNot) return { whyNot };
 
-  const run = sumRuns(added);
+  const run = sumRuns(table, added);
   const values = evaluate(report.programs[run.program], run.counts);
-  const table = { size: 1, kind: `Total of ${counted(added.length, "row")}`, labels: [], columns: {}, runs: [[run]] };
+  const kind = [kindOf({ table }), `Total of ${counted(added.length, "row")}`].filter(Boolean).join(": ");
+  const total = { size: 1, kind, labels: [], columns: {}, runs: [[run]] };
   const reasons = new Set();
   for (const metric of metrics) {
-    const { value, mark, reason } = totalOfMetric(added, metric, report.programs[run.program], values);
-    table.columns[metric] = { values: [value], marks: [indexOfMark(mark)] };
+    const { value, mark, reason } = totalOfMetric(
+      distinctResults(table, added, metric),
+      metric,
+      report.programs[run.program],
+      values,
+    );
+    total.columns[metric] = { values: [value], marks: [indexOfMark(mark)] };
     if (reason) reasons.add(`${report.metrics[metric].name} has no total: ${reason}.`);
   }
   if (added.length < rows.length) {
     reasons.add(`It leaves out ${counted(rows.length - added.length, "row")} whose counts other rows have too.`);
   }
-  if (metrics.some((metric) => report.tables.rows.columns[metric].stdErrs)) {
+  if (metrics.some((metric) => report.tables[table].columns[metric].stdErrs)) {
     reasons.add("The rows have standard errors, but that of this total is not worked out.");
   }
-  report.tables.filtered = table;
-  return { sample: { table: "filtered", row: 0 }, remark: [...reasons].join(" ") };
+  const sample = { table: `filtered-${table}`, row: 0 };
+  report.tables[sample.table] = total;
+  return { sample, remark: [...reasons].join(" ") };
 }
 
 /** Returns the total that Go formed, if the rows are exactly one series. */
@@ -47,13 +54,13 @@ function wholeSeriesOf(rows) {
   return isWhole && total >= 0 && total < report.tables.series.size ? { table: "series", row: total } : null;
 }
 
-function whyNoTotal(rows) {
+function whyNoTotal(table, rows) {
   if (report.whyNoTotals) return report.whyNoTotals;
   if (rows.length === 0) return "there are no rows to add";
-  const runs = rows.map((row) => runsOf({ table: "rows", row }));
+  const runs = rows.map((row) => runsOf({ table, row }));
   if (runs.some((each) => each.length !== 1)) return "the page does not have the counts of these rows; use --where";
   if (runs.some(([run]) => run.program !== runs[0][0].program)) return "these rows have different events or params";
-  for (const { name, values } of report.tables.rows.labels) {
+  for (const { name, values } of (report.tables.rows ?? report.tables.old).labels) {
     const differs = (row) => entryAt(values, row) !== entryAt(values, rows[0]);
     if (report.keptApart?.includes(name) && rows.some(differs)) return `rows that differ in ${name} are never added`;
   }
@@ -61,8 +68,8 @@ function whyNoTotal(rows) {
 }
 
 /** A count that one row lacks has no sum. */
-function sumRuns(rows) {
-  const runs = report.tables.rows.runs;
+function sumRuns(table, rows) {
+  const runs = report.tables[table].runs;
   const [first] = runs[rows[0]];
   const sums = first.counts.map(() => 0);
   for (const row of rows) {
@@ -74,10 +81,10 @@ function sumRuns(rows) {
   return { program: first.program, counts: sums };
 }
 
-function totalOfMetric(rows, metric, program, values) {
+function totalOfMetric(results, metric, program, values) {
   const step = outputStep(program, metric);
   const value = values[step.operation];
-  const results = distinctResults(rows, metric);
+
   const reason = step.whyNoSum ?? whyNoValue(results, value);
   if (reason) return { value: NaN, mark: { status: "missing", coverage: 100 }, reason };
 
@@ -106,10 +113,10 @@ function whyNoValue(results, value) {
 }
 
 /** Returns one result for each mark that the rows have. */
-function distinctResults(rows, metric) {
-  const marks = report.tables.rows.columns[metric].marks;
+function distinctResults(table, rows, metric) {
+  const marks = report.tables[table].columns[metric].marks;
   const rowByMark = new Map(rows.map((row) => [entryAt(marks, row), row]));
-  return [...rowByMark.values()].map((row) => resultOf({ table: "rows", row }, metric));
+  return [...rowByMark.values()].map((row) => resultOf({ table, row }, metric));
 }
 
 function holdsForTotal(caveat) {
