@@ -37,6 +37,9 @@ func (c *comparer) joinHeaders() *analysis.Header {
 		header.SortedBy = first.metrics[first.sortIndex].Name
 	}
 	header.Inputs = []string{c.spec.Old, c.spec.New}
+	if c.spec.Source.Overlaps() {
+		header.WhyNoTotals = analysis.OverlapsReason
+	}
 	if c.isFolder {
 		header.Labels = []string{label.Input}
 		header.Lacking = nil // another file may have what the first lacks
