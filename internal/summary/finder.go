@@ -215,6 +215,9 @@ func findSeldomBlank(records []record.Record) []bool {
 func strongestClaimant(labels []label.Label) *claimant {
 	var strongest *claimant
 	for _, l := range labels {
+		if isNumberedName(l.Value) {
+			continue
+		}
 		a, ok := parse(l.Value)
 		if ok && (strongest == nil || a.strength() > strongest.strength()) {
 			strongest = &claimant{assertion: a, label: l}

@@ -14,48 +14,13 @@ type columnTotal struct {
 	lowest, highest float64
 }
 
-// A tally works out a columnTotal from one value after another. The zero value has none.
-type tally struct {
-	count           int
-	sum             float64
-	lowest, highest float64
-
-	// Deviations are taken from the first value at first, so that large and close values lose no digits.
-	first, offsets, squares float64
-}
-
-// add takes a value that is not NaN.
-func (t *tally) add(v float64) {
-	if t.count == 0 {
-		*t = tally{first: v, lowest: v, highest: v}
-	}
-	offset := v - t.first
-	t.count++
-	t.sum += v
-	t.offsets += offset
-	t.squares += offset * offset
-	if v < t.lowest {
-		t.lowest = v
-	}
-	if v > t.highest {
-		t.highest = v
-	}
-}
-
-func (t *tally) total() columnTotal {
-	if t.count == 0 {
-		return columnTotal{}
-	}
-	squares := max(t.squares-t.offsets*t.offsets/float64(t.count), 0)
-	return columnTotal{count: t.count, sum: t.sum, squares: squares, lowest: t.lowest, highest: t.highest}
-}
-
+// totalOf takes values that are not NaN.
 func totalOf(values ...float64) columnTotal {
-	var t tally
+	t := newTally()
 	for _, v := range values {
-		t.add(v)
+		t.add(0, v)
 	}
-	return t.total()
+	return t.total(0)
 }
 
 func (c columnTotal) mean() float64 { return c.sum / float64(c.count) }
@@ -135,20 +100,15 @@ type totals [trackedColumns]columnTotal
 
 // totalsOfUnclaimed sums up the records that have no claimant. claimants may be nil.
 func totalsOfUnclaimed(records []record.Record, claimants []*claimant) totals {
-	var tallies [trackedColumns]tally
+	running := newTally()
 	for i := range records {
-		if claimants != nil && claimants[i] != nil {
-			continue
-		}
-		for column, v := range tracked(records[i].Counts) {
-			if !math.IsNaN(v) {
-				tallies[column].add(v)
-			}
+		if claimants == nil || claimants[i] == nil {
+			running.addRow(records[i].Counts)
 		}
 	}
 	var t totals
 	for column := range t {
-		t[column] = tallies[column].total()
+		t[column] = running.total(column)
 	}
 	return t
 }

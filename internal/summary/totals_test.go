@@ -2,9 +2,11 @@ package summary
 
 import (
 	"math"
+	"math/rand/v2"
 	"testing"
 
 	"example.com/metricc.git/internal/input/record"
+	"example.com/metricc.git/internal/label"
 )
 
 // The whole numbers from 1 to n have the variance n(n+1)/12, wherever they start.
@@ -36,13 +38,33 @@ func TestRunningTotalsKeepTheSpreadOfLargeCounts(t *testing.T) {
 	}
 }
 
+func TestATallyIsTheSameOnEveryCPU(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 100 {
+		fast := newTally()
+		portable := newTally()
+		for range random.IntN(10) {
+			counts := make([]float64, 6+random.IntN(5))
+			for i := range counts {
+				counts[i] = math.Sqrt(random.NormFloat64()+1) - 1 // some are NaN
+			}
+			fast.addRow(counts)
+			portable.addRowPortable(counts)
+		}
+		if *fast != *portable {
+			t.Fatalf("got %v, and from the portable code %v", fast, portable)
+		}
+	}
+}
+
 func TestANumberAtTheEndHidesNoWord(t *testing.T) {
 	for value, want := range map[string]bool{
 		"p50": true, "sort_P99": true, "(p95)": true, "Total for cpu12": true, "cpu12 total": true,
 		"cpu12": false, "10.5": false, "step50": false, "total1": false,
 	} {
-		if _, ok := parse(value); ok != want {
-			t.Errorf("%q claims: %v", value, ok)
+		claims := strongestClaimant([]label.Label{{Name: "name", Value: value}}) != nil
+		if claims != want {
+			t.Errorf("%q claims: %v", value, claims)
 		}
 	}
 }

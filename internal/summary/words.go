@@ -93,9 +93,6 @@ type assertion struct {
 // every label of every row, so it must be quick for those that claim nothing.
 func parse(value string) (a assertion, ok bool) {
 	value = trimDecoration(value)
-	if isNumberedName(value) {
-		return assertion{}, false
-	}
 	lastSpace := strings.LastIndexByte(value, ' ')
 	if last, ok := lookUp(value[lastSpace+1:]); ok {
 		return assertion{word: last, subject: trimDecoration(value[:lastSpace+1])}, true
@@ -109,8 +106,8 @@ func parse(value string) (a assertion, ok bool) {
 	return assertion{word: first, subject: subject}, ok && first.isUnambiguous
 }
 
-// isNumberedName is a shortcut for the most usual labels, such as "cpu12" and "10.5". It reports whether
-// a value is one word that ends in a digit, and not in a percentile such as "p50".
+// isNumberedName is a shortcut for the most usual labels, such as "cpu12" and "10.5". It reports whether a value
+// is one word that ends in a digit, and not in a percentile such as "p50". Then it claims nothing.
 func isNumberedName(value string) bool {
 	if value == "" || !isDigit(value[len(value)-1]) {
 		return false
@@ -119,7 +116,12 @@ func isNumberedName(value string) bool {
 	if percentileAt >= 0 && (value[percentileAt] == 'p' || value[percentileAt] == 'P') {
 		return false
 	}
-	return strings.IndexByte(value, ' ') < 0
+	for i := range len(value) {
+		if value[i] == ' ' {
+			return false
+		}
+	}
+	return true
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
