@@ -1,7 +1,7 @@
 // Command bench times metricc and its peers in turn, checks that they compute
 // the same values, and prints the ratios. Run it in its own folder:
 //
-//	go run . [-rows 1000000] [-only library,files,variants,startup,profile,growth,limits]
+//	go run . [-rows 1000000] [-only library,files,variants,startup,profile,sampled,growth,limits]
 //
 // The workload is the catalog in workload/bench.toml, over synthetic counts from
 // ./gen. Its formulas are translated into each peer's language, except for
@@ -12,6 +12,7 @@
 //	variants  other inputs and outputs, against plain CSV to CSV
 //	startup   small files, against an empty Go program
 //	profile   a Callgrind profile, against callgrind_annotate
+//	sampled   pprof profiles and a perf.data, against go tool pprof and perf script
 //	growth    each verb at a usual size, against ten times that size
 //	limits    the largest inputs that are accepted; it takes minutes, and runs only if named
 //
@@ -52,7 +53,7 @@ func main() {
 	flag.IntVar(&s.rounds, "rounds", 5, "times that each case runs; the median counts")
 	flag.IntVar(&s.profileMB, "profile-mb", 100, "size of the Callgrind profile")
 	flag.StringVar(&s.limitWord, "limit", "", "try only the limits whose names have this word")
-	only := flag.String("only", "library,files,variants,startup,profile,growth", "the parts to run")
+	only := flag.String("only", "library,files,variants,startup,profile,sampled,growth", "the parts to run")
 	flag.Parse()
 	if err := s.run(strings.Split(*only, ",")); err != nil {
 		log.Fatal(err)
@@ -83,6 +84,7 @@ func (s *suite) run(only []string) error {
 		"variants": s.variants,
 		"startup":  s.startup,
 		"profile":  s.profile,
+		"sampled":  s.sampled,
 		"growth":   s.growth,
 		"limits":   s.limits,
 	}

@@ -10,7 +10,7 @@ import (
 // These aliases keep the names of the embedded fields unexported.
 type (
 	profileHandle = profile.Handle[Sample]
-	needsHandle   = profile.NeedsHandle
+	needsHandle   = profile.NeedsHandle //nolint:unused // profile.NeedsOf reaches it
 )
 
 // openProfile lets the packages of this module reach the model of the input, if it is a profile.

@@ -93,7 +93,7 @@ var perfScriptCases = []readCase{
 	{oneSample + oneSample[:70], "function=f object=/a cycles:3±3!partial"},
 	{oneStack + oneStack[:20], "function=f object=/a cycles:3±3!partial"},
 	{oneStack + oneStack[:len(oneStack)-12], "function=f object=/a cycles:3±3!partial"},
-	{oneStack + oneStack[:strings.Index(oneStack, "\t")], "function=f object=/a cycles:3±3!partial"},
+	{oneStack + strings.TrimSuffix(stackLines(3), "\n"), "function=f object=/a cycles:3±3!partial"},
 	{oneStack + oneStack + "rubbish\n" + oneStack, `f:9: "rubbish" is not a sample`},
 }
 

@@ -21,6 +21,7 @@ type side struct {
 	runs      []run                // until they are matched
 	total     *counts.Sample       // of a profile, or nil
 	picked    []run                // the one total of what --where keeps of a profile, or nil if its parts have none
+	isSplit   bool                 // the profile has several privilege levels or kinds of core, and total is that of the first
 	isAbsent  bool                 // see absentTwin
 
 	// These are memory that each evaluation reuses.
@@ -37,7 +38,7 @@ func readSide(path string, reader io.Reader, spec source.Spec) (*side, error) {
 	spec.Paths = []string{path}
 	spec.Readers = []io.Reader{reader}
 	// The inclusive costs of two functions of one name overlap, so only the reader can join them.
-	if spec.Inclusive && len(spec.By) == 0 {
+	if spec.Overlaps() && len(spec.By) == 0 {
 		spec.By = []string{label.Function}
 	}
 	inputs, err := source.Open(spec)
@@ -47,10 +48,12 @@ func readSide(path string, reader io.Reader, spec source.Spec) (*side, error) {
 	defer inputs.Release()
 	s := &side{inputs: inputs, labels: matchedLabels(inputs, &spec)}
 	if inputs.IsProfile() {
-		s.total, err = inputs.ProfileTotal()
+		totals, err := inputs.ProfileTotals()
 		if err != nil {
 			return nil, err
 		}
+		s.total = totals[0]
+		s.isSplit = len(totals) > 1
 	}
 	sums, err := s.sum(&spec)
 	if err != nil {
@@ -132,7 +135,8 @@ func matchedLabels(inputs *source.Inputs, spec *source.Spec) []string {
 	case spec.Total || len(spec.By) > 0:
 		return inputs.KeptLabels()
 	case inputs.IsProfile() && !spec.Merge:
-		return []string{label.Function} // files and objects have other paths in another build
+		apart := slices.DeleteFunc(inputs.Labels(), func(name string) bool { return !label.KeepsApart(name) })
+		return append([]string{label.Function}, apart...) // files and objects have other paths in another build
 	}
 	return slices.DeleteFunc(inputs.KeptLabels(), func(name string) bool {
 		role := inputs.DeclaredRole(name)
@@ -156,9 +160,9 @@ func (s *side) matched(all []counts.Label) []counts.Label {
 // pickTotal finds the cost of a profile, or of the part of it that --where keeps.
 func (s *side) pickTotal(spec *source.Spec, parts iter.Seq[*counts.Sample]) error {
 	// The inclusive costs of some functions overlap, so they have no total.
-	picksOverlaps := spec.Where != nil && spec.Inclusive
+	picksOverlaps := spec.Where != nil && spec.Inclusive || spec.Callers != "" || spec.Callees != ""
 	switch {
-	case s.total == nil || spec.Total || picksOverlaps:
+	case s.total == nil || s.isSplit || spec.Total || picksOverlaps:
 	case spec.Where == nil:
 		s.picked = []run{runOf(s.total)}
 	case s.runs == nil:

@@ -101,6 +101,9 @@ func (f *filePair) rate(pair *analysis.Pair, labels []counts.Label) {
 			pair.Leading = append(pair.Leading, index)
 		}
 	}
+	if f.isSampled && pair.Changes[lead].Verdict == analysis.Noise {
+		pair.Presence = analysis.Both // a function may lack samples on one side by chance
+	}
 	switch {
 	case f.isFailed || f.hasFailed(labels):
 		pair.Standing = analysis.IsFailed

@@ -28,9 +28,7 @@ type file struct {
 	unknown   []string
 	facts     record.Facts
 
-	// These are nil unless it is a profile.
-	total   *counts.Sample
-	profile *profile.Opened[counts.Sample]
+	profile *profile.Opened[counts.Sample] // nil unless it is one
 
 	reader *counts.Reader // nil if it was dropped, or has been taken
 	input  io.Reader      // to make a reader from, if it was dropped
@@ -92,7 +90,6 @@ func describeFile(name string, reader *counts.Reader) *file {
 		headers:   reader.Headers(),
 		unknown:   reader.Unknown(),
 		facts:     record.FactsOf(reader),
-		total:     reader.Total(),
 		profile:   profile.Of(reader),
 	}
 }

@@ -39,7 +39,8 @@ func (s *Spec) overlappingFlag() string {
 	return "--inclusive"
 }
 
-// ProfileTotals is [Inputs.ProfileTotal] for each privilege level and kind of core that the profiles have.
+// ProfileTotals returns the cost of all the profiles together, for each privilege
+// level and kind of core that they have. Under Spec.Merge it is their mean.
 func (in *Inputs) ProfileTotals() ([]*counts.Sample, error) {
 	var totals []*counts.Sample
 	for _, p := range in.Profiles() {

@@ -135,7 +135,7 @@ func TestAMisspeltEventIsRemarked(t *testing.T) {
 func TestTheTotalOfProfilesAddsThem(t *testing.T) {
 	const profile = "events: ticks\nfn=f\n1 3\nfn=g\n1 4\n"
 	inputs := testenv.Must(open(t, source.Spec{}, new(string), profile, profile))(t)
-	total := testenv.Must(inputs.ProfileTotal())(t)
+	total := testenv.Must(inputs.ProfileTotals())(t)[0]
 	if !inputs.IsProfile() || !slices.Equal(total.Counts, []float64{14}) {
 		t.Errorf("got %v", total.Counts)
 	}

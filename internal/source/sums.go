@@ -125,21 +125,6 @@ func (in *Inputs) mergeBy(labels []string) (iter.Seq[*counts.Sample], error) {
 	return addUp(StreamOf(means), in.NewSum(labels))
 }
 
-// ProfileTotal returns the cost of all the inputs together, which must be profiles.
-// Under Spec.Merge it is their mean.
-func (in *Inputs) ProfileTotal() (*counts.Sample, error) {
-	if len(in.files) == 1 {
-		return in.files[0].total, nil
-	}
-	sum := counts.NewSum(&counts.SumOptions{Mean: in.spec.Merge})
-	for _, f := range in.files {
-		if err := sum.Add(f.total); err != nil {
-			return nil, err
-		}
-	}
-	return slices.Collect(sum.Samples())[0], nil
-}
-
 // EventListsOf returns the lists of events that the samples have. A list may come more than once.
 func EventListsOf(samples iter.Seq[*counts.Sample]) [][]string {
 	var lists [][]string

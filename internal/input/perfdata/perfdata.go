@@ -52,7 +52,7 @@ func read(input *text.Reader, ctx *record.Context) (*record.Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
+	defer file.Close() //nolint:errcheck // nothing in it is needed any more
 	data, err := findData(file)
 	if err != nil {
 		return nil, err

@@ -45,7 +45,7 @@ func runScript(perf string, file *os.File, request *profile.Request, parser *per
 	if err != nil {
 		return err
 	}
-	defer output.Close()
+	defer output.Close() //nolint:errcheck // it is only read
 	cmd.Stdout = input
 	err = cmd.Start()
 	_ = input.Close() // perf has its own copy
