@@ -16,6 +16,7 @@ const (
 	evalName         = "Eval"
 	parallelEvalName = "Eval on all CPUs"
 	evalColumnsName  = "EvalColumns"
+	paddedName       = "EvalColumns, padded"
 	exprLangName     = "expr-lang"
 	straightGoName   = "straight-line Go"
 	cName            = "C"
@@ -98,7 +99,8 @@ func (s *suite) library() error {
 		fmt.Printf("  %s takes %.2fx the time of straight-line C\n", exportedCName, times[exportedCName]/cTime)
 	}
 	if cTime, ok := times[cName]; ok {
-		fmt.Printf("  EvalColumns takes %.2fx the time of C\n", times[evalColumnsName]/cTime)
+		fmt.Printf("  EvalColumns takes %.2fx the time of C, and %.2fx with its columns padded as C's are\n",
+			times[evalColumnsName]/cTime, times[paddedName]/cTime)
 	}
 	return nil
 }
@@ -115,6 +117,8 @@ func (s *suite) ownContenders() ([]contender, error) {
 	if err := agree(s.values(), slices.Concat(transpose(results)...)); err != nil {
 		return nil, err
 	}
+	paddedResults := padded(results)
+	paddedColumns := padded(columns)
 
 	evalRows := func() {
 		out := make([]float64, 0, len(s.metrics))
@@ -132,8 +136,22 @@ func (s *suite) ownContenders() ([]contender, error) {
 		onOneCPU(evalName, evalRows),
 		onAllCPUs(parallelEvalName, evalRows),
 		onOneCPU(evalColumnsName, evalColumns),
+		onOneCPU(paddedName, func() { s.program.EvalColumns(paddedResults, paddedColumns) }),
 		onOneCPU("ReportInto", reportRows),
 	}, nil
+}
+
+// padded copies columns to one array, with a cache line between them as in the C program.
+// Columns of cachedRows that are allocated one by one all start in the same set of the cache.
+func padded(columns [][]float64) [][]float64 {
+	const stride = cachedRows + 8
+	memory := make([]float64, len(columns)*stride)
+	copies := make([][]float64, len(columns))
+	for i, column := range columns {
+		copies[i] = memory[i*stride:][:cachedRows]
+		copy(copies[i], column)
+	}
+	return copies
 }
 
 func transpose(rows [][]float64) [][]float64 {
