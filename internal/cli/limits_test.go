@@ -171,6 +171,14 @@ var inputLimits = []limit{
 		name: "line", page: "CSV row | 8 MiB", value: 8 * mebibyte, refusal: "limit of 8 MiB",
 		input: oneFile(func(n int) string { return perfLines + padded("#", "x", "\n", n) }),
 	},
+	{
+		name: "text before the counts", page: "counts begin | 16 MiB", value: 16*mebibyte + 64<<10,
+		refusal: "limit of 16 MiB",
+		input: oneFile(func(n int) string {
+			const counts = "\n Performance counter stats for './prog':\n"
+			return padded("", strings.Repeat("x", 999)+"\n", counts, n) + "200 cycles\n300 instructions\n"
+		}),
+	},
 	{name: "columns", page: "sample | 50,000", value: 50_000, refusal: "limit of 50000", input: oneFile(wideTable)},
 	{
 		name: "events of a profile", page: "1,000", value: 1000, refusal: "limit of 1000", command: "eval -m Ir",

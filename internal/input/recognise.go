@@ -21,8 +21,9 @@ import (
 const (
 	firstHeadSize = 64 << 10
 	headGrowth    = 4
-	settledSize   = 1 << 20 // from here on, a tentative match is accepted
-	lastHeadSize  = 16 << 20
+	settledSize   = 1 << 20  // from here on, a tentative match is accepted
+	maxPreamble   = 16 << 20 // other text before the counts, such as the measured program's output
+	lastHeadSize  = maxPreamble + firstHeadSize
 )
 
 // ErrEmpty is the error for an input that has only white space.
@@ -162,7 +163,7 @@ func (j judges) best(head format.Head, asked func(entry) bool) format.Match {
 
 // searchText shows the text formats ever more of the input, until one is sure or there is no more to show.
 func (j judges) searchText(reader *text.Reader) (format.Match, error) {
-	for size := firstHeadSize; ; size *= headGrowth {
+	for size := firstHeadSize; ; size = nextHeadSize(size) {
 		startsStream := false
 		head, isWhole, err := reader.Head(size, func(head string) bool {
 			startsStream = j.ofText(head).Streams
@@ -173,6 +174,10 @@ func (j judges) searchText(reader *text.Reader) (format.Match, error) {
 		}
 		if isWhole && strings.TrimSpace(head) == "" {
 			return format.Match{}, ErrEmpty
+		}
+		if len(head) > lastHeadSize { // a read may bring more than was asked for
+			head = head[:strings.LastIndexByte(head[:lastHeadSize], '\n')+1]
+			isWhole = false
 		}
 
 		match := j.ofText(head)
@@ -185,10 +190,20 @@ func (j judges) searchText(reader *text.Reader) (format.Match, error) {
 		switch {
 		case found && (isLast || isSettled):
 			return match, nil
+		case size >= lastHeadSize && !isWhole:
+			return format.Match{}, fmt.Errorf("%w; counts must begin within the limit of %d MiB",
+				j.unrecognised(head), maxPreamble>>20)
 		case isLast:
 			return format.Match{}, j.unrecognised(head)
 		}
 	}
+}
+
+func nextHeadSize(size int) int {
+	if size*headGrowth >= maxPreamble {
+		return lastHeadSize
+	}
+	return size * headGrowth
 }
 
 // unrecognised explains why no format matched.
