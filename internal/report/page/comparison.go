@@ -111,6 +111,8 @@ func keepPairs(c *analysis.Comparison) *pairKeeper {
 		after:    newKeeper(len(c.Header.Metrics), g.mainMetrics(), maxSideNumbers),
 		movers:   map[int][]mover{},
 	}
+	k.before.maxRows = maxPairs
+	k.after.maxRows = maxPairs
 	if c.Total != nil {
 		k.add(c.Total, g.tallyTotal)
 	}
