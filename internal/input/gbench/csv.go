@@ -87,7 +87,8 @@ func parseHeader(line string) *header {
 		return nil
 	}
 	for i, column := range h.columns {
-		if fixed, ok := list.FindFold(fixedColumns, column); ok && i < firstCounter {
+		fixed, isFixed := list.FindFold(fixedColumns, column)
+		if isFixed && i < firstCounter {
 			h.columns[i] = fixed
 		}
 	}
