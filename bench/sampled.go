@@ -42,7 +42,7 @@ func (s *suite) pprof() error {
 		filepath.Join(module, "internal/proftest/testdata/large.cpu"),
 	} {
 		fmt.Printf("\nCost by function, in the pprof profile %s\n", filepath.Base(path))
-		err := s.printRace(
+		err := s.printAgainstFirst(
 			command{name: "pprof -top", args: []string{tool, "-symbolize=none", "-top", path}},
 			command{name: "metricc", args: []string{s.metricc, "eval", path}},
 			command{name: "metricc --inclusive", args: []string{s.metricc, "eval", "--inclusive", path}},
@@ -66,7 +66,7 @@ func (s *suite) perfData() error {
 		name: "perf script",
 		args: []string{"perf", "script", "-i", path, "--no-inline", "-F", "comm,pid,tid,period,event,ip,sym,dso"},
 	}
-	err := s.printRace(
+	err := s.printAgainstFirst(
 		script,
 		command{name: "metricc", args: []string{s.metricc, "eval", path}},
 		command{name: "metricc --inclusive", args: []string{s.metricc, "eval", "--inclusive", path}},
@@ -77,8 +77,8 @@ func (s *suite) perfData() error {
 	return s.printStackPeaks(script)
 }
 
-// printRace prints the time of each command, and its ratio to that of the first.
-func (s *suite) printRace(commands ...command) error {
+// printAgainstFirst prints the time of each command, and its ratio to that of the first.
+func (s *suite) printAgainstFirst(commands ...command) error {
 	times, err := raceCommands(s.rounds, commands)
 	if err != nil {
 		return err
