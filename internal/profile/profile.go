@@ -81,3 +81,12 @@ func (p *Profile) IsSampled() bool {
 
 // StacksAreEstimates reports whether [Profile.Stacks] has to estimate them, since the input records only arcs.
 func (p *Profile) StacksAreEstimates() bool { return !p.IsSampled() && p.HasCalls() }
+
+// Outline returns a profile of the same kind and with the same events, but without costs, so that those can be freed.
+func (p *Profile) Outline() *Profile {
+	outline := &Profile{Names: &Names{}, Events: p.Events, Costs: &Graph{}}
+	if p.IsSampled() {
+		outline.Costs = &StackSet{}
+	}
+	return outline
+}

@@ -6,6 +6,7 @@ import (
 
 	"example.com/metricc.git/counts"
 	"example.com/metricc.git/internal/label"
+	"example.com/metricc.git/internal/profile"
 )
 
 // CutInputFilters is for a job that opens the files of a folder one at a time. It returns a test of whether
@@ -45,10 +46,13 @@ func (in *Inputs) MayKeep(labels []counts.Label) bool {
 func (in *Inputs) Format() counts.Format { return in.files[0].format }
 
 // Release closes the inputs and frees their profiles, of which a folder may have many. Call it when all is read.
+// [Inputs.Profiles] then has only their outlines.
 func (in *Inputs) Release() {
 	in.Close()
 	for _, f := range in.files {
-		f.profile = nil
+		if f.profile != nil {
+			f.profile = &profile.Opened[counts.Sample]{Profile: f.profile.Outline()}
+		}
 		f.reader = nil
 	}
 }

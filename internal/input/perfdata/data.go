@@ -77,16 +77,23 @@ func findSection(file io.ReaderAt, size int64) (dataSection, error) {
 	return data, nil
 }
 
-// countLost returns how many samples were lost. The kernel reports a loss with the next record that fits,
-// and newer versions of perf also store each event's total at the end, so the larger sum counts.
+// A survey is what the records say about the recording as a whole.
+type survey struct {
+	lost     uint64 // samples
+	isCutOff bool   // the last record is not whole, which is the only sign of a cut in what was written to a pipe
+}
+
+// survey goes through the records. The kernel reports a loss with the next record that fits, and
+// newer versions of perf also store each event's total at the end, so the larger sum counts.
 // It stops at a record that makes no sense, and leaves it to perf to complain.
-func (d dataSection) countLost() uint64 {
+func (d dataSection) survey() survey {
 	var reported, totals uint64
 	records := bufio.NewReaderSize(d.records, 2*maxRecordSize)
 	for {
-		r, ok := d.peekRecord(records)
-		if !ok {
-			return max(reported, totals)
+		r, err := d.peekRecord(records)
+		if err != nil {
+			isCutOff := errors.Is(err, io.EOF) && records.Buffered() > 0
+			return survey{lost: max(reported, totals), isCutOff: isCutOff}
 		}
 		body := r[recordHeaderSize:]
 		kind := d.order.Uint32(r)
@@ -96,7 +103,7 @@ func (d dataSection) countLost() uint64 {
 		case kind == recordLostSamples && len(body) >= wordSize:
 			totals += d.order.Uint64(body)
 		case hasPayload(kind):
-			return max(reported, totals)
+			return survey{lost: max(reported, totals)}
 		}
 		_, _ = records.Discard(len(r)) // it cannot fail, as the record is buffered
 	}
@@ -108,12 +115,14 @@ func hasPayload(kind uint32) bool {
 	return kind == recordTracingData || kind == recordAuxTrace
 }
 
-func (d dataSection) peekRecord(records *bufio.Reader) ([]byte, bool) {
+func (d dataSection) peekRecord(records *bufio.Reader) ([]byte, error) {
 	header, err := records.Peek(recordHeaderSize)
 	if err != nil {
-		return nil, false
+		return nil, err
 	}
 	size := int(d.order.Uint16(header[recordSizeOffset:]))
-	whole, err := records.Peek(size)
-	return whole, err == nil && size >= recordHeaderSize
+	if size < recordHeaderSize {
+		return nil, errors.New("a record is shorter than its header")
+	}
+	return records.Peek(size)
 }

@@ -42,7 +42,7 @@ func TestLostSamplesAreCountedOnce(t *testing.T) {
 		{file: fileOf(recordOf(recordLost, 77, 5), recordOf(recordLostSamples, 7)), want: 7},
 	} {
 		data, err := findSection(bytes.NewReader(c.file), int64(len(c.file)))
-		if err != nil || data.countLost() != c.want {
+		if err != nil || data.survey() != (survey{lost: c.want}) {
 			t.Errorf("%x: want %d lost; %v", c.file, c.want, err)
 		}
 	}
@@ -53,6 +53,17 @@ func TestARecordingThatWasNotFinishedIsRefused(t *testing.T) {
 	_, err := findSection(bytes.NewReader(file), int64(len(file)))
 	if err == nil || !strings.Contains(err.Error(), "was killed") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestACutInAPipedRecordingIsFound(t *testing.T) {
+	file := binary.LittleEndian.AppendUint64([]byte(magic), pipeHeaderSize)
+	file = slices.Concat(file, recordOf(recordSample, 1, 2, 3, 4), recordOf(recordSample, 5))
+	for cut := range 16 { // the size of the last record
+		data, err := findSection(bytes.NewReader(file[:len(file)-cut]), int64(len(file)-cut))
+		if err != nil || data.survey().isCutOff != (cut > 0) {
+			t.Errorf("without the last %d bytes: %v", cut, err)
+		}
 	}
 }
 
@@ -80,7 +91,7 @@ func FuzzRecords(f *testing.F) {
 		if err != nil {
 			return
 		}
-		data.countLost()
+		data.survey()
 		if data.records.Size() > int64(len(file)) {
 			t.Errorf("the records take %d of %d bytes", data.records.Size(), len(file))
 		}

@@ -57,14 +57,18 @@ func read(input *text.Reader, ctx *record.Context) (*record.Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	lost := make(chan uint64, 1)
-	go func() { lost <- data.countLost() }()
+	surveyed := make(chan survey, 1)
+	go func() { surveyed <- data.survey() }()
 
 	parser := perfscript.NewParser(ctx)
 	err = runScript(perf, file, ctx.ProfileRequest(), parser)
-	parser.Lost = max(parser.Lost, <-lost)
+	found := <-surveyed
 	if err != nil {
 		return nil, err
+	}
+	parser.Lost = max(parser.Lost, found.lost)
+	if found.isCutOff {
+		parser.CutOff = "the profile is cut off: it ends inside a record"
 	}
 	model, err := parser.Finish()
 	if err != nil {
