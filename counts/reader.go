@@ -11,6 +11,7 @@ import (
 	"example.com/metricc.git/internal/eventname"
 	"example.com/metricc.git/internal/input"
 	"example.com/metricc.git/internal/input/record"
+	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/profile"
 	"example.com/metricc.git/internal/saved"
 	"example.com/metricc.git/internal/summary"
@@ -207,8 +208,11 @@ func locate(name string, err error) error {
 	}
 	if fault, ok := errors.AsType[*record.Error](err); ok {
 		located := &Error{File: name, Line: fault.Line, Column: fault.Column, Message: fault.Message}
-		if errors.Is(fault, ErrLimit) {
+		switch {
+		case errors.Is(fault, ErrLimit):
 			located.cause = ErrLimit
+		case hint.StepsOf(fault.Cause) != nil:
+			located.cause = fault.Cause
 		}
 		return located
 	}

@@ -11,6 +11,7 @@ import (
 
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/catalogs"
+	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/testenv"
 )
 
@@ -80,11 +81,11 @@ func TestNamesUsed(t *testing.T) {
 
 func TestSuggestNamesOnlyACatalogThatKnowsMore(t *testing.T) {
 	events := []string{"L1I_FILLS", "IA64_INST_RETIRED", "no_such_event"}
-	got := catalogs.Suggest(testenv.Must(catalog.Builtin("generic"))(t), events)
+	got := catalogs.Suggest(testenv.Must(catalog.Builtin("generic"))(t), events, hint.Command{})
 	if !strings.Contains(got, "-c itanium2: it knows 2 of the input's 3 events") {
 		t.Errorf("generic: got %q", got)
 	}
-	got = catalogs.Suggest(testenv.Must(catalog.Builtin("itanium2"))(t), events)
+	got = catalogs.Suggest(testenv.Must(catalog.Builtin("itanium2"))(t), events, hint.Command{})
 	if got != "" {
 		t.Errorf("itanium2: got %q", got)
 	}

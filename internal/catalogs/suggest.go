@@ -11,6 +11,7 @@ import (
 	"example.com/metricc.git/internal/eventname"
 	"example.com/metricc.git/internal/model"
 	"example.com/metricc.git/internal/phrase"
+	"example.com/metricc.git/internal/phrase/hint"
 )
 
 // nearlyAsMany is the share of the best built-in's new events that another must know to be named too.
@@ -26,7 +27,7 @@ type candidate struct {
 // Suggest names the built-ins that know more of the events than cat does, or returns "".
 // Processors of one family share the names of events but not their formulas, so it never picks one:
 // it lists each built-in that knows nearly as many as the best, on a line of its own.
-func Suggest(cat *catalog.Catalog, events []string) string {
+func Suggest(cat *catalog.Catalog, events []string, typed hint.Command) string {
 	unknown := slices.DeleteFunc(slices.Clone(events), func(event string) bool { return knows(cat, event) })
 	own := len(events) - len(unknown)
 	wanted := slices.DeleteFunc(unknown, func(event string) bool { return !isVendorEvent(event) })
@@ -39,8 +40,10 @@ func Suggest(cat *catalog.Catalog, events []string) string {
 	}
 
 	var text strings.Builder
+	next := hint.Set("for this machine", "-c", HostName)
 	if len(best) == 1 {
 		only := best[0]
+		next = hint.Set("try", "-c", only.catalog.Name())
 		fmt.Fprintf(&text, "if it is your processor, try -c %s: it knows %d of the input's %s, and %s knows %d\n",
 			only.catalog.Name(), only.known, phrase.Count(len(events), "event"), cat.Name(), own)
 		fmt.Fprintf(&text, "  %s is for %s\n", only.catalog.Name(), only.catalog.Title())
@@ -53,7 +56,7 @@ func Suggest(cat *catalog.Catalog, events []string) string {
 	if slices.ContainsFunc(best, func(c candidate) bool { return listsCPUs(c.catalog) }) {
 		fmt.Fprintf(&text, "  if the counts are from this machine, -c %s chooses its catalog\n", HostName)
 	}
-	return strings.TrimSuffix(text.String(), "\n")
+	return typed.Advise(strings.TrimSuffix(text.String(), "\n"), next)
 }
 
 // bestCandidates returns the built-ins that know the most of wanted, or nearly as many. The best is first.
@@ -149,5 +152,6 @@ func (c Choice) WithHint(err error, opts *catalog.Options) error {
 	if having == nil {
 		return err
 	}
-	return fmt.Errorf("%w; try -c %s", err, strings.Join(having, " or -c "))
+	err = fmt.Errorf("%w; try -c %s", err, strings.Join(having, " or -c "))
+	return hint.With(err, hint.Set("for "+having[0], "-c", having[0]))
 }

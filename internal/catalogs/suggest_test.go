@@ -7,13 +7,14 @@ import (
 
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/catalogs"
+	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/testenv"
 )
 
 const armTopDown = "cpu_cycles op_spec op_retired stall_slot stall_slot_frontend stall_slot_backend br_mis_pred"
 
 func suggestFor(t testing.TB, events string) string {
-	return catalogs.Suggest(testenv.Must(catalog.Builtin("generic"))(t), strings.Fields(events))
+	return catalogs.Suggest(testenv.Must(catalog.Builtin("generic"))(t), strings.Fields(events), hint.Command{})
 }
 
 // catalogsIn returns what a message gives after each -c.

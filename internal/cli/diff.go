@@ -11,11 +11,13 @@ import (
 	"syscall"
 	"time"
 
+	"example.com/metricc.git/internal/phrase/hint"
+
+	"github.com/spf13/cobra"
+
 	metricc "example.com/metricc.git"
 	"example.com/metricc.git/internal/compare"
 	"example.com/metricc.git/internal/outfile"
-
-	"github.com/spf13/cobra"
 )
 
 // diffFlags are the flags of diff.
@@ -78,7 +80,8 @@ func (a *app) diffCall(f *diffFlags, paths []string) libraryCall {
 			case allowRemoved:
 				opts.AllowRemoved = true
 			default:
-				return fmt.Errorf("--allow takes %s and %s, and not %q", allowAdded, allowRemoved, kind)
+				err := fmt.Errorf("--allow takes %s and %s, and not %q", allowAdded, allowRemoved, kind)
+				return hint.With(err, hint.Choose("--allow", kind, []string{allowAdded, allowRemoved}))
 			}
 		}
 		for i, path := range paths {

@@ -4,10 +4,13 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"example.com/metricc.git/internal/catalogs"
 	"example.com/metricc.git/internal/outfile"
+	"example.com/metricc.git/internal/phrase/hint"
 )
 
 // readFiles is all that a verb reads, none of which -o may replace.
@@ -29,14 +32,26 @@ func (r readFiles) protectFrom(flag, output string) error {
 	for _, path := range paths {
 		info, err := os.Stat(path)
 		if err == nil && outfile.Replaces(output, info) {
-			return fmt.Errorf("%s %s would replace an input, %s", flag, output, path)
+			err := fmt.Errorf("%s %s would replace an input, %s", flag, output, path)
+			return hint.With(err, elsewhere(flag, output))
 		}
 	}
 	if file, ok := r.stdin.(*os.File); ok {
 		info, err := file.Stat()
 		if err == nil && outfile.Replaces(output, info) {
-			return fmt.Errorf("%s %s would replace the file that standard input comes from", flag, output)
+			err := fmt.Errorf("%s %s would replace the file that standard input comes from", flag, output)
+			return hint.With(err, elsewhere(flag, output))
 		}
 	}
 	return nil
+}
+
+// elsewhere is the step of writing to a file of a similar name that does not exist yet.
+func elsewhere(flag, output string) hint.Step {
+	extension := filepath.Ext(output)
+	stem := strings.TrimSuffix(output, extension) + "-out"
+	for outfile.Exists(stem + extension) {
+		stem += "-out"
+	}
+	return hint.Set("try", flag, stem+extension)
 }

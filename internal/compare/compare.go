@@ -16,6 +16,7 @@ import (
 
 	"example.com/metricc.git/internal/analysis"
 	"example.com/metricc.git/internal/order"
+	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/selection"
 	"example.com/metricc.git/internal/source"
 )
@@ -88,6 +89,11 @@ func Run(spec Spec) (*Outcome, error) {
 
 func (c *comparer) remark(text string) { c.spec.Source.Remark(text) }
 
+// advise makes a remark, with the command to try next.
+func (c *comparer) advise(text string, next hint.Step) {
+	c.remark(c.spec.Source.Command.Advise(text, next))
+}
+
 // readFiles reads two single inputs. If they give nothing to compare, it says why and adds no file.
 func (c *comparer) readFiles() error {
 	f := &filePair{spec: c.spec}
@@ -108,10 +114,10 @@ func (c *comparer) readFiles() error {
 		return nil
 	}
 	if err := f.prepare(); err != nil {
-		return err
+		return f.old.inputs.WithSteps(err)
 	}
 	if len(f.selection.Shown) == 0 {
-		c.remark(f.selection.NothingComputable())
+		c.advise(f.selection.NothingComputable(), hint.WhatToCount)
 		return nil
 	}
 	return c.add(f)

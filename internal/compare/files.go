@@ -8,6 +8,7 @@ import (
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/catalogs"
 	"example.com/metricc.git/internal/hotspot"
+	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/selection"
 	"example.com/metricc.git/internal/source"
 )
@@ -59,7 +60,7 @@ func (f *filePair) isEmpty() bool { return f.old.runs == nil && f.new.runs == ni
 // checkAlike fails if the sides cannot be compared at all.
 func (f *filePair) checkAlike() error {
 	if f.old.inputs.IsProfile() != f.new.inputs.IsProfile() {
-		return fmt.Errorf("only one of %s and %s is a profile", f.spec.Old, f.spec.New)
+		return hint.With(fmt.Errorf("only one of %s and %s is a profile", f.spec.Old, f.spec.New), hint.EachSide)
 	}
 	oldCatalog := f.old.inputs.Catalog().Name()
 	newCatalog := f.new.inputs.Catalog().Name()

@@ -14,6 +14,7 @@ import (
 	"example.com/metricc.git/internal/label"
 	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/phrase"
+	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/source"
 )
 
@@ -22,7 +23,8 @@ func areFolders(spec *Spec) (bool, error) {
 	oldIsFolder := spec.OldReader == nil && IsFolder(spec.Old)
 	newIsFolder := spec.NewReader == nil && IsFolder(spec.New)
 	if oldIsFolder != newIsFolder {
-		return false, fmt.Errorf("only one of %s and %s is a folder; give two files or two folders", spec.Old, spec.New)
+		err := fmt.Errorf("only one of %s and %s is a folder; give two files or two folders", spec.Old, spec.New)
+		return false, hint.With(err, hint.Shell("to see what is there", "ls", "--", spec.Old, spec.New))
 	}
 	return oldIsFolder, nil
 }

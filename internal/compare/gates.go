@@ -10,6 +10,7 @@ import (
 	"example.com/metricc.git/internal/analysis"
 	"example.com/metricc.git/internal/gate"
 	"example.com/metricc.git/internal/note"
+	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/selection"
 )
 
@@ -53,7 +54,8 @@ func newPairGate(condition string, s *selection.Selection) (*pairGate, error) {
 	for i, name := range g.Names() {
 		p, metric := cutPart(name)
 		if p == "" {
-			return nil, fmt.Errorf("--fail-if: say which %s is meant: old.%[1]s or new.%[1]s", name)
+			err := fmt.Errorf("--fail-if: say which %s is meant: old.%[1]s or new.%[1]s", name)
+			return nil, hint.With(err, ofNewSide(name))
 		}
 		index, err := s.Need(metric)
 		if err != nil {
@@ -163,4 +165,15 @@ func (g *pairGate) comparesUnlikeValues(pair *analysis.Pair) bool {
 
 func isEstimate(side analysis.Side) bool {
 	return side.Bound != "" || note.Has(side.Notes, note.Partial) || note.Has(side.Notes, note.Approximate)
+}
+
+// ofNewSide is the step of making a bare name in the conditions that of the new side.
+func ofNewSide(name string) hint.Step {
+	return hint.Edit("try", func(c hint.Command) hint.Command {
+		c = c.Renamed(name, "new."+name, "--fail-if")
+		for _, side := range []string{"old.", "new.", "p."} { // these uses had their side already
+			c = c.Renamed(side+"new."+name, side+name, "--fail-if")
+		}
+		return c
+	})
 }

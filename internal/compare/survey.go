@@ -9,6 +9,7 @@ import (
 	"example.com/metricc.git/internal/label"
 	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/phrase"
+	"example.com/metricc.git/internal/phrase/hint"
 )
 
 // A survey is the one pass over all the pairs, and what it keeps of them.
@@ -165,7 +166,8 @@ func (s *survey) checkValues() bool {
 	for column, metric := range s.header.Metrics {
 		isNamed := func(f *filePair) bool { return f.selection.IsNamed(metric.Name) }
 		if !s.hasValue[column] && slices.ContainsFunc(s.files, isNamed) {
-			s.remark(fmt.Sprintf("no pair of samples has a value for %s on both sides", metric.Name))
+			message := fmt.Sprintf("no pair of samples has a value for %s on both sides", metric.Name)
+			s.advise(message, hint.EachSide)
 			allNamed = false
 		}
 	}
@@ -173,10 +175,12 @@ func (s *survey) checkValues() bool {
 	switch {
 	case !allNamed || someValue:
 	case s.isFolder:
-		s.remark("nothing has a value on both sides; files are matched by their names within the folders")
+		s.advise("nothing has a value on both sides; files are matched by their names within the folders",
+			hint.Shell("to see their files", "ls", "-R", "--", s.spec.Old, s.spec.New))
 	default:
-		s.remark("no metric has a value on both sides; " +
-			"samples are matched by their labels, which --by or --total can drop")
+		s.advise("no metric has a value on both sides; "+
+			"samples are matched by their labels, which --by or --total can drop",
+			hint.FirstOf(hint.Total, hint.EachSide))
 	}
 	return allNamed && someValue && !s.hasUnreadable
 }

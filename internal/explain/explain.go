@@ -2,7 +2,6 @@
 package explain
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -43,7 +42,7 @@ func Explain(spec Spec) (text string, ok bool, err error) {
 		}
 		program, err := cat.Compile(sample.Events, &opts)
 		if err != nil {
-			err = spec.Source.Catalog.WithHint(err, &spec.Select)
+			err = catalogs.WithSteps(spec.Source.Catalog.WithHint(err, &spec.Select), cat)
 			return "", false, withMention(err, cat, spec.Select.Metrics[0], spec.Width)
 		}
 		if i == 0 {
@@ -100,7 +99,7 @@ func readSamples(spec *Spec) (*catalog.Catalog, []*counts.Sample, error) {
 	}
 	samples := slices.Collect(sums)
 	if samples == nil {
-		return nil, nil, errors.New(inputs.NoSamples())
+		return nil, nil, inputs.NoSamplesError()
 	}
 	return inputs.Catalog(), samples, nil
 }

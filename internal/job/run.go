@@ -7,6 +7,7 @@ import (
 	"example.com/metricc.git/counts"
 	"example.com/metricc.git/internal/analysis"
 	"example.com/metricc.git/internal/phrase"
+	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/source"
 )
 
@@ -85,7 +86,7 @@ func (j *job) totals() ([]*analysis.Row, error) {
 }
 
 func (j *job) remarks() []string {
-	lacking := j.selection.LackingRemark()
+	lacking := j.selection.LackingRemark(j.spec.Source.Command)
 	// The notes on a profile's costs already name the options that would add more.
 	if lacking == "" || j.spec.IsPlanned || j.inputs.IsProfile() && !j.selection.Chosen {
 		return nil
@@ -110,13 +111,26 @@ func (j *job) checkValues() bool {
 	case j.rows == 0:
 		j.remark(j.inputs.NoSamples())
 	case j.gates != nil && !j.judgedData():
-		j.remark("--fail-if judged nothing, since every row that --where keeps is a summary of other rows")
+		j.advise("--fail-if judged nothing, since every row that --where keeps is a summary of other rows",
+			hint.Drop("--where"))
 	case empty != nil:
-		j.remark("no sample has a value for " + phrase.List(empty))
+		j.advise("no sample has a value for "+phrase.List(empty), j.stepForAbsent())
 	case !slices.Contains(j.hasValue, true):
-		j.remark("no metric has a value in any sample")
+		j.advise("no metric has a value in any sample", j.stepForAbsent())
 	default:
 		return true
 	}
 	return false
+}
+
+// advise makes a remark, with the command to try next.
+func (j *job) advise(text string, next hint.Step) { j.remark(j.spec.Source.Command.Advise(text, next)) }
+
+// stepForAbsent says what to count if a metric without a value lacks events, and otherwise how to see its numbers.
+func (j *job) stepForAbsent() hint.Step {
+	at := slices.Index(j.hasValue, false)
+	if at < 0 || j.selection.Shown[at].Missing != nil {
+		return hint.WhatToCount
+	}
+	return hint.Explain(j.selection.Shown[at].Name)
 }

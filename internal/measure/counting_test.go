@@ -114,7 +114,7 @@ func FuzzShellLine(f *testing.F) {
 	f.Fuzz(func(t *testing.T, word string) {
 		testenv.Need(t, "sh")
 		word = strings.ReplaceAll(word, "\x00", "") // no argument can hold one
-		line := measure.ShellLine([]string{"printf", "[%s]", word})
+		line := phrase.ShellLine([]string{"printf", "[%s]", word})
 		if !utf8.ValidString(line) || strings.ContainsFunc(strings.ReplaceAll(line, "\n", ""), phrase.IsHidden) {
 			t.Errorf("%q would reach the terminal", line)
 		}

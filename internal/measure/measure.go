@@ -17,6 +17,7 @@ import (
 	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/model"
 	"example.com/metricc.git/internal/phrase"
+	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/plan"
 	"example.com/metricc.git/internal/selection"
 	"example.com/metricc.git/internal/source"
@@ -59,7 +60,7 @@ func Plan(spec Spec) (result *Result, ok bool, err error) {
 	}
 	opts, err := spec.options(cat, inputs)
 	if err != nil {
-		return nil, false, spec.Source.Catalog.WithHint(err, &spec.Select)
+		return nil, false, catalogs.WithSteps(spec.Source.Catalog.WithHint(err, &spec.Select), cat)
 	}
 	request := Request{Catalog: cat, Options: opts, Host: spec.Source.Catalog.Host(), AllCPUs: spec.AllCPUs}
 	counting, err := Count(request)
@@ -69,7 +70,7 @@ func Plan(spec Spec) (result *Result, ok bool, err error) {
 		counting, err = Count(request)
 	}
 	if err != nil {
-		return nil, false, spec.Source.Catalog.WithHint(err, &spec.Select)
+		return nil, false, catalogs.WithSteps(spec.Source.Catalog.WithHint(err, &spec.Select), cat)
 	}
 	ok = remarkAbsent(cat.Name(), counting.Absent, len(counting.Metrics), &spec.Select, spec.Source.Remark)
 	if len(counting.Metrics) == 0 {
@@ -116,7 +117,8 @@ func (s *Spec) options(cat *catalog.Catalog, inputs *source.Inputs) (catalog.Opt
 	if s.Level > 0 {
 		request.Default = selection.NewTree(cat).DownTo(s.Level)
 		if request.Default == nil {
-			return catalog.Options{}, fmt.Errorf("--level: catalog %s has no top-down metrics; try -c host", cat.Name())
+			err := fmt.Errorf("--level: catalog %s has no top-down metrics; try -c host", cat.Name())
+			return catalog.Options{}, hint.With(err, hint.Drop("--level"))
 		}
 	}
 	if inputs != nil {

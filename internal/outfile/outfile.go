@@ -13,6 +13,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"example.com/metricc.git/internal/phrase/hint"
 )
 
 // A File is output that is not yet in its place. Discard may be called on any goroutine, at any time.
@@ -96,7 +98,12 @@ func (f *File) Discard() {
 
 // cannotWrite names the user's file in place of the temporary one.
 func cannotWrite(path string, err error) error {
-	return fmt.Errorf("cannot write %s: %w", path, cmp.Or(errors.Unwrap(err), err))
+	err = fmt.Errorf("cannot write %s: %w", path, cmp.Or(errors.Unwrap(err), err))
+	folder := filepath.Dir(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return hint.With(err, hint.Shell("to make the folder", "mkdir", "-p", "--", folder))
+	}
+	return hint.With(err, hint.Shell("to look at the folder", "ls", "-ld", "--", folder))
 }
 
 // Replaces reports whether writing to path would destroy the input.

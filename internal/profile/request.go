@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"example.com/metricc.git/internal/label"
+	"example.com/metricc.git/internal/phrase/hint"
 )
 
 // Needs are what a job will ask of the model, beyond the rows of its [Request].
@@ -48,9 +49,10 @@ func (r *Request) Detail() Grain {
 func (r *Request) Check() error {
 	switch {
 	case r.Callers != "" && r.Callees != "":
-		return errors.New("give --callers or --callees, not both")
+		return hint.With(errors.New("give --callers or --callees, not both"), hint.Drop("--callees"))
 	case r.Inclusive && (r.Callers != "" || r.Callees != ""):
-		return errors.New("the cost of a call includes all that it calls in turn; drop --inclusive")
+		err := errors.New("the cost of a call includes all that it calls in turn; drop --inclusive")
+		return hint.With(err, hint.Drop("--inclusive"))
 	}
 	return nil
 }

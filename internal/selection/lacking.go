@@ -9,10 +9,12 @@ import (
 	"example.com/metricc.git/internal/bind"
 	"example.com/metricc.git/internal/model"
 	"example.com/metricc.git/internal/phrase"
+	"example.com/metricc.git/internal/phrase/hint"
 )
 
 // LackingRemark says in one sentence which metrics the input cannot give, or returns "".
-func (s *Selection) LackingRemark() string {
+// It names the command that lists what they need, which it makes of the one that the user typed.
+func (s *Selection) LackingRemark(typed hint.Command) string {
 	switch len(s.Lacking) {
 	case 0:
 		return ""
@@ -20,8 +22,8 @@ func (s *Selection) LackingRemark() string {
 		metric := s.Lacking[0]
 		return fmt.Sprintf("%s needs %s, which this input lacks%s.", metric.Name, s.missing(metric), s.offer(metric))
 	}
-	return fmt.Sprintf("%d more metrics need events that this input lacks; see `metricc events`%s.",
-		len(s.Lacking), s.offer(s.Lacking...))
+	return fmt.Sprintf("%d more metrics need events that this input lacks; see `%s`%s.",
+		len(s.Lacking), typed.Events(), s.offer(s.Lacking...))
 }
 
 // NothingComputable explains a selection that shows no metric.

@@ -7,6 +7,7 @@ import (
 
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/counts"
+	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/selection"
 	"example.com/metricc.git/internal/testenv"
 )
@@ -92,8 +93,8 @@ func TestWhatIsLackingIsNamed(t *testing.T) {
 	speed := catalog.Options{Groups: []string{"speed"}}
 	stall := newSelection(t, catalog.Options{Metrics: []string{"stall"}}, []string{"misses"})
 	for _, c := range []struct{ got, want string }{
-		{newSelection(t, speed, ticksAndWork).LackingRemark(), "cost needs misses"},
-		{newSelection(t, catalog.Options{}, ticksAndWork).LackingRemark(), "4 more metrics"},
+		{newSelection(t, speed, ticksAndWork).LackingRemark(hint.Command{}), "cost needs misses"},
+		{newSelection(t, catalog.Options{}, ticksAndWork).LackingRemark(hint.Command{}), "4 more metrics"},
 		{newSelection(t, speed, []string{"misses"}).NothingComputable(), "the nearest, cost, lacks ticks"},
 		{stall.Lacks(stall.Shown[0]), "a value for -p penalty"},
 	} {

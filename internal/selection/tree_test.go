@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"example.com/metricc.git/catalog"
+	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/selection"
 	"example.com/metricc.git/internal/testenv"
 )
@@ -49,7 +50,7 @@ metric.never.expr = "wide ? a : d"
 		"b":   "see `metricc events`.",
 	} {
 		s := testenv.Must(selection.New(cat, &catalog.Options{}, [][]string{strings.Fields(events)}))(t)
-		got := s.LackingRemark()
+		got := s.LackingRemark(hint.Command{})
 		if !strings.Contains(got, want) {
 			t.Errorf("with %s: got %q, want %q in it", events, got, want)
 		}

@@ -10,6 +10,7 @@ import (
 	"example.com/metricc.git/internal/label"
 	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/phrase"
+	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/spell"
 )
 
@@ -80,8 +81,9 @@ func (in *Inputs) resolveBy() error {
 		case name == label.Input:
 			in.namesFiles = true
 		case in.IsProfile():
-			choices := phrase.List(in.files[0].described.GroupBy)
-			return fmt.Errorf("--by: a profile has no label %q; it has %s", name, choices)
+			choices := in.files[0].described.GroupBy
+			err := fmt.Errorf("--by: a profile has no label %q; it has %s", name, phrase.List(choices))
+			return hint.With(err, hint.Choose("--by", name, choices))
 		default:
 			return fmt.Errorf("--by: %w", noSuchLabel(name, labels))
 		}
@@ -94,8 +96,10 @@ func (in *Inputs) resolveBy() error {
 }
 
 func noSuchLabel(name string, labels []string) error {
-	hint := spell.Hint(name, slices.Values(labels))
-	return fmt.Errorf("the input has no label %q%s; it has %s", name, hint, cmp.Or(phrase.List(labels), "none"))
+	guess := spell.Hint(name, slices.Values(labels))
+	err := fmt.Errorf("the input has no label %q%s; it has %s", name, guess, cmp.Or(phrase.List(labels), "none"))
+	flags := []string{"--by", "--where", "--concurrent", "--sequential", "-p"}
+	return hint.With(err, hint.FirstOf(hint.Respell(name, labels, flags...), hint.DropUses(name, flags...)))
 }
 
 // checkTiming refuses a misspelt label in --concurrent or --sequential, which would otherwise change nothing.

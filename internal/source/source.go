@@ -20,6 +20,7 @@ import (
 	"example.com/metricc.git/internal/catalogs"
 	"example.com/metricc.git/internal/input/record"
 	"example.com/metricc.git/internal/list"
+	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/profile"
 )
 
@@ -67,6 +68,8 @@ type Spec struct {
 	Watch func(input io.Reader, size int64) io.Reader
 	// Remark takes what the user should know, but does not stop the job.
 	Remark func(string)
+	// Command is what the user typed, from which remarks make the command to try next. It may be the zero value.
+	Command hint.Command
 }
 
 // Sums reports whether the samples are to be summed.
@@ -79,11 +82,12 @@ func (s *Spec) IsGiven() bool { return len(s.Paths) > 0 || s.Counts != nil }
 func (s *Spec) Check() error {
 	switch {
 	case s.Overlaps() && (s.Total || s.Merge):
-		return errors.New("inclusive costs overlap, so they cannot be summed; drop " + s.overlappingFlag())
+		err := errors.New("inclusive costs overlap, so they cannot be summed; drop " + s.overlappingFlag())
+		return hint.With(err, hint.Drop(s.overlappingFlag()))
 	case s.Counts != nil && len(s.Paths) > 0:
-		return errors.New("give --counts or files, not both")
+		return hint.With(errors.New("give --counts or files, not both"), hint.Drop("--counts"))
 	case s.Delta && s.Counts != nil:
-		return errors.New("--delta needs two samples or more, and --counts gives one")
+		return hint.With(errors.New("--delta needs two samples or more, and --counts gives one"), hint.Drop("--delta"))
 	case len([]rune(s.Decimal)) > 1:
 		return errors.New("--decimal is . or ,")
 	}
@@ -273,6 +277,9 @@ func (in *Inputs) Close() {
 
 // Catalog returns the catalog that the user chose, or else the one that suits the first input.
 func (in *Inputs) Catalog() *catalog.Catalog { return in.catalog }
+
+// WithSteps adds to the error for a name that the catalog lacks what to do about it. It changes no other error.
+func (in *Inputs) WithSteps(err error) error { return catalogs.WithSteps(err, in.catalog) }
 
 // Names returns the name of each input that is not empty.
 func (in *Inputs) Names() []string {

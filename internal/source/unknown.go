@@ -34,7 +34,7 @@ func (in *Inputs) remarkUnknown() {
 	}
 	events := slices.Concat(in.EventLists()...)
 	events = slices.DeleteFunc(list.Distinct(append(events, unknown...)), isCopy)
-	suggestion := catalogs.Suggest(in.catalog, events)
+	suggestion := catalogs.Suggest(in.catalog, events, in.spec.Command)
 	if suggestion != "" {
 		in.spec.Remark(suggestion)
 	}

@@ -12,6 +12,7 @@ import (
 	"example.com/metricc.git/internal/label"
 	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/phrase"
+	"example.com/metricc.git/internal/phrase/hint"
 )
 
 // A filter is one --where.
@@ -39,7 +40,11 @@ func parseFilter(text string) (filter, error) {
 	var err error
 	f.pattern, err = regexp.Compile(f.value)
 	if err != nil {
-		return f, fmt.Errorf("--where %s: %w", text, err)
+		literal := text[:operator+1] + regexp.QuoteMeta(f.value)
+		asText := hint.Edit("to match that text as it is", func(c hint.Command) hint.Command {
+			return c.Renamed(text, literal, "--where")
+		})
+		return f, hint.With(fmt.Errorf("--where %s: %w", text, err), asText)
 	}
 	return f, nil
 }
@@ -129,8 +134,9 @@ func (in *Inputs) resolveFilters() error {
 		}
 		_, isKept := list.FindFold(in.spec.By, spelling)
 		if in.spec.Overlaps() && len(in.spec.By) > 0 && !isKept && spelling != label.Input {
-			return errors.New("inclusive costs overlap, so --where can pick only by a label that the rows keep; " +
+			err := errors.New("inclusive costs overlap, so --where can pick only by a label that the rows keep; " +
 				"add " + spelling + " to --by")
+			return hint.With(err, hint.Set("try", "--by", strings.Join(in.spec.By, ",")+","+spelling))
 		}
 	}
 	return nil
@@ -168,12 +174,19 @@ func (in *Inputs) pick(f *file, samples []counts.Sample) []counts.Sample {
 	})
 }
 
-// NoSamples says that there is nothing to evaluate, and names the conditions that may be the cause.
-func (in *Inputs) NoSamples() string {
+// NoSamplesError says that there is nothing to evaluate, and names the conditions that may be the cause.
+func (in *Inputs) NoSamplesError() error {
 	if in.filters == nil {
-		return "the input has no samples"
+		return hint.With(errors.New("the input has no samples"), hint.Head)
 	}
-	return "the input has no sample with " + phrase.List(in.spec.Where)
+	err := errors.New("the input has no sample with " + phrase.List(in.spec.Where))
+	return hint.With(err, hint.ValuesOf(list.Distinct(labelsOf(in.filters))))
+}
+
+// NoSamples is [Inputs.NoSamplesError] as a remark.
+func (in *Inputs) NoSamples() string {
+	err := in.NoSamplesError()
+	return in.spec.Command.Advise(err.Error(), hint.StepsOf(err)...)
 }
 
 // resolveParamLabels checks the labels that params are taken from. A sum has one value of each, so it keeps them.

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/metricc.git/internal/input/record"
+	"example.com/metricc.git/internal/phrase/hint"
 )
 
 var (
@@ -195,6 +196,7 @@ func (s *scanner) checkText(pos, column int, cell string) error {
 	if utf8.ValidString(cell) {
 		return nil
 	}
-	return s.errorf(pos, column, "%s is not UTF-8; name the file's encoding, as in --encoding windows-1252",
-		record.Excerpt(cell))
+	err := errors.New("is not UTF-8; name the file's encoding, as in --encoding windows-1252")
+	err = hint.With(err, hint.Set("for Western European text", "--encoding", "windows-1252"))
+	return s.errorf(pos, column, "%s %w", record.Excerpt(cell), err)
 }

@@ -3,6 +3,7 @@ package csv
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"example.com/metricc.git/internal/input/text"
 	"example.com/metricc.git/internal/number"
 	"example.com/metricc.git/internal/phrase"
+	"example.com/metricc.git/internal/phrase/hint"
 )
 
 // A table is what the wide and the long reader share.
@@ -170,7 +172,7 @@ func (t *table) count(s *scanner, pos, column int, event, cell string) (float64,
 			event, record.Excerpt(cell), format.RecordCounts)
 	}
 	if err != nil {
-		return 0, s.errorf(pos, column, "%s: %s %v", event, record.Excerpt(cell), err)
+		return 0, s.errorf(pos, column, "%s: %s %w", event, record.Excerpt(cell), withDecimalSteps(err))
 	}
 	return v, nil
 }
@@ -192,4 +194,14 @@ func (t *table) wrongWidth(s *scanner, pos, cells int) error {
 // skips reports whether a row is not data.
 func (t *table) skips(cells []string) bool {
 	return isBlank(cells) || t.repeatsHeader(cells) || isRemark(cells)
+}
+
+// withDecimalSteps offers both decimal marks, if the fault of a number is that its mark is in doubt.
+func withDecimalSteps(err error) error {
+	if !errors.Is(err, number.ErrAmbiguous) && !errors.Is(err, number.ErrOtherMark) {
+		return err
+	}
+	point := hint.Set("for a decimal point", "--decimal", ".")
+	comma := hint.Set("for a decimal comma", "--decimal", ",")
+	return hint.With(err, point, comma)
 }
