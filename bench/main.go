@@ -15,6 +15,7 @@
 //	sampled   pprof profiles and a perf.data, against go tool pprof and perf script
 //	growth    each verb at a usual size, against ten times that size
 //	limits    the largest inputs that are accepted; it takes minutes, and runs only if named
+//	diff      the memory of diff at 100,000 rows and at its limit; it runs only if named
 //
 // A peer that is not on PATH is skipped. To get DuckDB and polars:
 //
@@ -84,6 +85,7 @@ func (s *suite) run(only []string) error {
 		"variants": s.variants,
 		"startup":  s.startup,
 		"profile":  s.profile,
+		"diff":     s.diff,
 		"sampled":  s.sampled,
 		"growth":   s.growth,
 		"limits":   s.limits,
