@@ -132,16 +132,17 @@ It exits with 0 when done, 1 when it ran and the answer is no, and 2 when it cou
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 	})
 	verbs := map[string]func() *cobra.Command{
-		"check":   a.newCheck,
-		"diff":    a.newDiff,
-		"eval":    a.newEval,
-		"events":  a.newEvents,
-		"explain": a.newExplain,
-		"export":  a.newExport,
-		"import":  a.newImport,
-		"list":    a.newList,
-		"run":     a.newRun,
-		"version": a.newVersion,
+		"annotate": a.newAnnotate,
+		"check":    a.newCheck,
+		"diff":     a.newDiff,
+		"eval":     a.newEval,
+		"events":   a.newEvents,
+		"explain":  a.newExplain,
+		"export":   a.newExport,
+		"import":   a.newImport,
+		"list":     a.newList,
+		"run":      a.newRun,
+		"version":  a.newVersion,
 	}
 	// Building only the verb that was named shortens the start.
 	if len(args) > 0 && verbs[args[0]] != nil {

@@ -66,6 +66,9 @@ func formatOf(path string) string {
 	case "htm":
 		return "html"
 	}
+	if strings.HasSuffix(strings.ToLower(path), ".pb.gz") {
+		return string(report.Pprof)
+	}
 	return extension
 }
 

@@ -32,7 +32,7 @@ var layers = []layer{
 	{
 		name: "application",
 		packages: "host run launch repeats catalogs source selection hotspot order gate job compare " +
-			"measure query explain check listing annotate",
+			"measure query explain check listing annotate stacks",
 		mayImport: "vocabulary compiler readers library importer result",
 	},
 	{name: "drawing", packages: "report", mayImport: "vocabulary library result"},

@@ -1,0 +1,43 @@
+package report
+
+import (
+	"io"
+
+	"example.com/metricc.git/internal/analysis"
+	"example.com/metricc.git/internal/report/text"
+)
+
+// WriteAnnotation writes annotated source. CSV and JSON have a row for each line that has a cost, and any
+// other format is written as text.
+func WriteAnnotation(out io.Writer, opts Options, a *analysis.Annotation) error {
+	if opts.Format.ForPeople() {
+		return text.WriteAnnotation(out, a, opts.terminal())
+	}
+	sink := New(out, opts)
+	if err := sink.Begin(a.Header); err != nil {
+		return err
+	}
+	buffer := sink.NewBuffer()
+	for i := range a.Functions {
+		for _, row := range rowsOfLines(&a.Functions[i]) {
+			buffer.Add(row)
+		}
+		if err := buffer.Flush(); err != nil {
+			return err
+		}
+	}
+	for _, remark := range a.Remarks {
+		opts.remark(remark)
+	}
+	return sink.End(analysis.Footer{})
+}
+
+func rowsOfLines(f *analysis.AnnotatedFunction) []*analysis.Row {
+	var rows []*analysis.Row
+	for _, file := range f.Files {
+		for _, line := range file.Lines {
+			rows = append(rows, line.Rows...)
+		}
+	}
+	return append(rows, f.Unplaced...)
+}

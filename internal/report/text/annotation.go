@@ -1,0 +1,13 @@
+package text
+
+import (
+	"io"
+
+	"example.com/metricc.git/internal/analysis"
+	"example.com/metricc.git/internal/report/sheet"
+)
+
+// WriteAnnotation writes annotated source as plain text.
+func WriteAnnotation(out io.Writer, a *analysis.Annotation, terminal Terminal) error {
+	return writeSheet(out, &plainDrawing{terminal: terminal}, sheet.Annotation(a))
+}

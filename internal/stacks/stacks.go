@@ -1,0 +1,134 @@
+// Package stacks evaluates additive metrics for each call stack of some profiles.
+//
+// It is the work behind --format folded and --format pprof. The programs that read those formats add up
+// the values of stacks, so only a metric that adds up can be written. Stacks with equal frames are joined,
+// also across inputs. Caveats are taken from the total of each profile, since all its stacks share them.
+package stacks
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"example.com/metricc.git/catalog"
+	"example.com/metricc.git/internal/analysis"
+	"example.com/metricc.git/internal/hotspot"
+	"example.com/metricc.git/internal/label"
+	"example.com/metricc.git/internal/list"
+	"example.com/metricc.git/internal/order"
+	"example.com/metricc.git/internal/phrase"
+	"example.com/metricc.git/internal/selection"
+	"example.com/metricc.git/internal/source"
+)
+
+// A Spec says which stacks to write. Remarks go to Source.Remark.
+type Spec struct {
+	Source source.Spec
+	Select selection.Request
+	// Order and FailIf are for rows, so they are refused if they are set.
+	Order  order.Spec
+	FailIf []string
+}
+
+// Write evaluates the stacks of the inputs, and hands them to sink.
+func (s *Spec) Write(sink analysis.StackSink) error {
+	if err := s.Check(sink); err != nil {
+		return err
+	}
+	reading := s.Source
+	reading.ProfileNeeds.Calls = true
+	_, reading.ProfileNeeds.Lines = list.FindFold(reading.By, label.Line)
+	profiles, err := hotspot.Open(reading, s.Select, flagOf(sink))
+	if err != nil {
+		return err
+	}
+	metrics, err := chooseMetrics(profiles, sink)
+	if err != nil {
+		return err
+	}
+	if err := profiles.Narrow(metrics); err != nil {
+		return err
+	}
+	stacks, err := collect(profiles)
+	if err != nil {
+		return err
+	}
+	return sink.WriteStacks(stacks)
+}
+
+func flagOf(sink analysis.StackSink) string {
+	name, _ := sink.StackFormat()
+	return "--format " + name
+}
+
+// Check refuses the settings that choose, sum or judge rows. [Spec.Write] calls it too.
+func (s *Spec) Check(sink analysis.StackSink) error {
+	var given []string
+	add := func(isGiven bool, flag string) {
+		if isGiven {
+			given = append(given, flag)
+		}
+	}
+	add(s.Source.Inclusive, "--inclusive")
+	add(s.Source.Callers != "", "--callers")
+	add(s.Source.Callees != "", "--callees")
+	add(s.Source.Where != nil, "--where")
+	add(s.Source.Total, "--total")
+	add(s.Source.Merge, "--merge")
+	add(s.Source.Delta, "--delta")
+	add(s.Order.Sort != "", "--sort")
+	add(s.Order.Top > 0, "--top")
+	add(s.FailIf != nil, "--fail-if")
+	for _, name := range s.Source.By {
+		_, isOfFrame := list.FindFold([]string{label.Function, label.Line}, name)
+		add(!isOfFrame, "--by "+name)
+	}
+	if given != nil {
+		return fmt.Errorf("%s writes every stack with its own cost, and has no rows; drop %s",
+			flagOf(sink), phrase.List(given))
+	}
+	if slices.Contains(s.Select.Metrics, analysis.ShareMetric) {
+		return fmt.Errorf("%s leaves the shares to the program that reads it; drop %s from -m",
+			flagOf(sink), analysis.ShareMetric)
+	}
+	return nil
+}
+
+// chooseMetrics returns the metrics to write, the leading cost first.
+func chooseMetrics(profiles *hotspot.Profiles, sink analysis.StackSink) ([]string, error) {
+	s := profiles.Selection
+	var additive []string
+	for _, metric := range s.Shown {
+		err := CheckAdditive(metric, sink)
+		if err == nil && metric.Missing != nil {
+			err = fmt.Errorf("%s has no value, since the profile lacks %s", metric.Name, s.Lacks(metric))
+		}
+		if err == nil {
+			additive = append(additive, metric.Name)
+		} else if s.IsNamed(metric.Name) {
+			return nil, err
+		}
+	}
+	_, takesSeveral := sink.StackFormat()
+	switch {
+	case !s.Chosen && takesSeveral:
+		return list.Distinct(slices.Insert(additive, 0, profiles.Cost)), nil
+	case !s.Chosen:
+		return []string{profiles.Cost}, nil
+	case additive == nil:
+		return nil, errors.New("none of the selected metrics is a count that the profile gives; try -m " + profiles.Cost)
+	case len(additive) > 1 && !takesSeveral:
+		return nil, fmt.Errorf("%s has room for one metric, and %s are selected; choose one, or use --format pprof",
+			flagOf(sink), phrase.List(additive))
+	}
+	return additive, nil
+}
+
+// CheckAdditive refuses a metric whose values cannot be added up over stacks.
+func CheckAdditive(metric catalog.Metric, sink analysis.StackSink) error {
+	if metric.Additive {
+		return nil
+	}
+	return fmt.Errorf("%s does not add up over stacks, and %s is for programs that add them; "+
+		"choose a count, or a sum of counts with constant weights", metric.Name, flagOf(sink))
+}
