@@ -9,5 +9,8 @@ import (
 
 // WriteAnnotation writes annotated source as plain text.
 func WriteAnnotation(out io.Writer, a *analysis.Annotation, terminal Terminal) error {
-	return writeSheet(out, &plainDrawing{terminal: terminal}, sheet.Annotation(a))
+	d := &plainDrawing{terminal: terminal}
+	d.drawSheet(sheet.Annotation(a))
+	_, err := d.WriteTo(out)
+	return err
 }
