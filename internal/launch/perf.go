@@ -1,7 +1,7 @@
 package launch
 
 import (
-	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -14,8 +14,6 @@ import (
 
 	"example.com/metricc.git/internal/eventname"
 )
-
-const shell = "/bin/sh"
 
 // A PerfStat says what perf is to count.
 type PerfStat struct {
@@ -42,22 +40,22 @@ func FindPerf() error {
 // Perf runs the program under perf stat, and writes the counts in the format of -x as they arrive.
 func Perf(p *Program, stat PerfStat, counts io.Writer) (Exit, error) {
 	args, clocks := stat.withoutClocks()
-	perf := &perfProcess{counts: counts}
-	var start time.Time
-	cmd, err := p.startHeld(func(pid int) error {
-		if !stat.isAllCPUs() {
-			args = append(args, "-p", strconv.Itoa(pid))
-		}
-		err := perf.start(args, stat.Interval)
-		start = time.Now()
-		return err
-	})
+	words := slices.Concat([]string{"stat", "-x", ";", "--log-fd", "3"}, args) // raw names of events have commas
+	if stat.Interval > 0 {
+		words = append(words, "-I", strconv.FormatInt(stat.Interval.Milliseconds(), 10))
+	}
+	log, logEnd, err := os.Pipe()
 	if err != nil {
-		_ = perf.stop() // the first fault is the one to report
 		return Exit{}, err
 	}
-	exit, err := p.wait(cmd, start)
-	if err := errors.Join(err, perf.stop()); err != nil {
+	copied := make(chan error, 1)
+	go func() {
+		_, err := io.Copy(counts, log)
+		copied <- errors.Join(err, log.Close())
+	}()
+	exit, err := p.underPerf(&perfProcess{words: words, output: logEnd, isAllCPUs: stat.isAllCPUs()})
+	closeErr := logEnd.Close()
+	if err := cmp.Or(<-copied, err, closeErr); err != nil { // perf fails too if the counts cannot be written
 		return exit, err
 	}
 	if stat.Interval > 0 { // the time stamps give each interval's length
@@ -117,80 +115,4 @@ func writeClocks(counts io.Writer, clocks []string, exit Exit) error {
 		}
 	}
 	return nil
-}
-
-// A perfProcess is perf stat while it counts.
-//
-// perf counts for as long as its own command runs. That command is a shell which
-// prints a line, to show that the counters are on, and then waits for its input to end.
-type perfProcess struct {
-	counts io.Writer
-
-	cmd    *exec.Cmd // nil unless it is running
-	input  io.Closer
-	stderr bytes.Buffer
-	copied chan error // the outcome of copying the counts
-}
-
-func (p *perfProcess) start(args []string, interval time.Duration) error {
-	words := slices.Concat([]string{"stat", "-x", ";", "--log-fd", "3"}, args) // raw names of events have commas
-	if interval > 0 {
-		words = append(words, "-I", strconv.FormatInt(interval.Milliseconds(), 10))
-	}
-	cmd := exec.Command("perf", append(words, "--", shell, "-c", "echo; read line; exit 0")...)
-	cmd.Env = append(os.Environ(), "LC_ALL=C")
-	cmd.SysProcAttr = apart()
-	cmd.Stderr = &p.stderr
-	ready, err := p.connect(cmd)
-	if err != nil {
-		return fmt.Errorf("cannot start perf: %w", err)
-	}
-	if _, err := ready.Read(make([]byte, 1)); err != nil {
-		_ = p.stop() // its own words say more than its exit status
-		return &PerfError{Output: strings.TrimSpace(p.stderr.String())}
-	}
-	return nil
-}
-
-// connect starts perf with its pipes, and returns its standard output.
-func (p *perfProcess) connect(cmd *exec.Cmd) (io.Reader, error) {
-	input, err := cmd.StdinPipe()
-	if err != nil {
-		return nil, err
-	}
-	output, err := cmd.StdoutPipe()
-	if err != nil {
-		return nil, err
-	}
-	log, logEnd, err := os.Pipe()
-	if err != nil {
-		return nil, err
-	}
-	cmd.ExtraFiles = []*os.File{logEnd}
-	if err := errors.Join(cmd.Start(), logEnd.Close()); err != nil {
-		return nil, errors.Join(err, log.Close())
-	}
-	p.cmd = cmd
-	p.input = input
-	p.copied = make(chan error, 1)
-	go func() {
-		_, err := io.Copy(p.counts, log)
-		p.copied <- errors.Join(err, log.Close())
-	}()
-	return output, nil
-}
-
-// stop ends the counting, and returns when all the counts are written.
-func (p *perfProcess) stop() error {
-	if p.cmd == nil {
-		return nil
-	}
-	_ = p.input.Close() // perf may have ended already
-	copyErr := <-p.copied
-	exitErr := p.cmd.Wait()
-	p.cmd = nil
-	if copyErr == nil && exitErr != nil {
-		return &PerfError{Output: strings.TrimSpace(p.stderr.String() + "\n" + exitErr.Error())}
-	}
-	return copyErr
 }

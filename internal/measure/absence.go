@@ -22,6 +22,7 @@ const (
 	NeedsHost               // only some machines have an event, and the plan is for none in particular
 	NotListed               // the host's kernel does not list an event that only some machines have
 	NoPMU                   // the host lacks the PMU of an event
+	NotSampled              // an event cannot be sampled, or has no room in the one group that is
 	NoCounters              // the host has no hardware counters at all
 	NoEvents                // the catalog has no countable events for it, or a param lacks a value
 )

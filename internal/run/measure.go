@@ -111,10 +111,14 @@ func (r *runner) underPerf(s *step, counts io.Writer) (launch.Exit, error) {
 		return launch.Exit{}, err
 	}
 	exit, err := launch.Perf(&r.Program, launch.PerfStat{Args: s.Args, Interval: r.Interval}, counts)
+	return exit, r.withPerfRemedy(err)
+}
+
+func (r *runner) withPerfRemedy(err error) error {
 	if _, ok := errors.AsType[*launch.PerfError](err); ok {
-		return exit, fmt.Errorf("%w\n%s", err, r.perfRemedy())
+		return fmt.Errorf("%w\n%s", err, r.perfRemedy())
 	}
-	return exit, err
+	return err
 }
 
 func (r *runner) perfRemedy() string {

@@ -16,6 +16,7 @@ import (
 	"example.com/metricc.git/internal/plan"
 	"example.com/metricc.git/internal/selection"
 	"example.com/metricc.git/internal/source"
+	"example.com/metricc.git/internal/stacks"
 )
 
 const (
@@ -46,7 +47,7 @@ func checkLabelsOfPerf(flag string, names []string) error {
 	for _, name := range names {
 		if _, ok := list.FindFold(ofPerf, name); !ok {
 			return fmt.Errorf("%s: a run under perf has no label %q, but at most run, time, pmu and scope; "+
-				"for function, file or line, use --tool cachegrind or callgrind", flag, name)
+				"for a profile, use function, file, line, object or thread", flag, name)
 		}
 	}
 	return nil
@@ -80,11 +81,17 @@ func (r *runner) planFirst() (*step, error) {
 	request := r.Job.Select
 	request.Metrics = list.Without(request.Metrics, []string{analysis.ShareMetric}) // it needs no event
 	request.Default = r.defaultMetrics()
+	if r.isSampled && r.stackSink == nil {
+		request.Extra = []string{measure.SampledClock}
+	}
 	if r.Drill {
 		request.Level = 1
 	}
 	opts, err := request.Expand(r.catalog)
 	if err != nil {
+		return nil, err
+	}
+	if err := r.checkAdditive(); err != nil {
 		return nil, err
 	}
 	s, err := r.plan(opts)
@@ -96,14 +103,43 @@ func (r *runner) planFirst() (*step, error) {
 		r.remark("no selected metric can be measured here, so the program was not run")
 		return nil, nil
 	}
+	if r.isSampled {
+		r.explainSampling(s)
+	}
 	r.params = s.Params
 	r.metrics = r.shown(opts, s)
 	return s, nil
 }
 
+// checkAdditive refuses a named metric that a format with stacks could not write, before the program has run.
+func (r *runner) checkAdditive() error {
+	named := r.Job.Select.Options
+	named.Groups = nil
+	if r.stackSink == nil || len(named.Metrics)+len(named.Formulas) == 0 {
+		return nil
+	}
+	s, err := measure.Count(measure.Request{Catalog: r.catalog, Options: named})
+	if err != nil {
+		return err
+	}
+	program, err := r.catalog.Compile(s.Events, &named)
+	if err != nil {
+		return err
+	}
+	for _, metric := range program.Metrics() {
+		if err := stacks.CheckAdditive(metric, r.stackSink); err != nil && metric.Missing == nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // defaultMetrics returns the elapsed time, the headline metrics and the top of the tree. Without
 // hardware counters few of those are left, so it returns every metric, and the plan keeps those of the system.
 func (r *runner) defaultMetrics() []string {
+	if r.isSampled {
+		return r.defaultSampled()
+	}
 	var names []string
 	_, knowsElapsed := r.catalog.Resolve(eventname.WallTime)
 	if knowsElapsed && r.Tool == Perf && r.Interval == 0 {
@@ -132,7 +168,11 @@ func (r *runner) defaultMetrics() []string {
 // plan plans the metrics of opts, and those that the gates and the order need.
 func (r *runner) plan(opts catalog.Options) (*step, error) {
 	opts.Metrics = list.Distinct(slices.Concat(opts.Metrics, r.judgedMetrics()))
-	s, err := measure.Count(measure.Request{Catalog: r.catalog, Options: opts, Host: r.host, AllCPUs: r.AllCPUs})
+	planFor := measure.Count
+	if r.isSampled {
+		planFor = measure.Sample
+	}
+	s, err := planFor(measure.Request{Catalog: r.catalog, Options: opts, Host: r.host, AllCPUs: r.AllCPUs})
 	if err != nil {
 		return nil, err
 	}
@@ -170,14 +210,19 @@ func (r *runner) explainAbsences(s *step) {
 		switch {
 		case absence.Obstacle == measure.NoEvents && (isNamed || len(s.Metrics) == 0):
 			r.remark(fmt.Sprintf("%s needs %s", absence.Metric.Name, absence.Reason))
+		case r.isSampled && !r.Job.Select.IsChosen() && r.Job.Select.Level == 0:
+			// The default is those headline metrics that can be sampled together.
 		case r.Job.Select.IsChosen() || absence.Metric.Headline > 0 || absence.Metric.Parent != "":
 			expected = append(expected, absence)
 		}
 	}
-	if r.host != nil && !r.host.HasCounters() && !r.Job.Select.IsChosen() {
-		r.remark(noCounters)
-	} else {
+	switch {
+	case r.host == nil || r.host.HasCounters() || r.Job.Select.IsChosen():
 		r.remarkAll(measure.Obstacles(expected))
+	case r.isSampled:
+		r.remark(noCountersToSample)
+	default:
+		r.remark(noCounters)
 	}
 	r.remarkAll(s.Remarks)
 	if r.AllCPUs && slices.Contains(s.Metrics, busyCPUs) {

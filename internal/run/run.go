@@ -3,6 +3,8 @@
 // It reads the host, plans the events of the selected metrics for it, has package
 // launch run the program, and gives the tool's output to package job, just as eval
 // would read it from a file. So counts that are saved give the same values later.
+//
+// perf counts the whole run, unless the job asks where in the program the cost lies. Then it samples.
 package run
 
 import (
@@ -18,6 +20,8 @@ import (
 	"example.com/metricc.git/internal/host"
 	"example.com/metricc.git/internal/job"
 	"example.com/metricc.git/internal/launch"
+	"example.com/metricc.git/internal/measure"
+	"example.com/metricc.git/internal/profile"
 	"example.com/metricc.git/internal/repeats"
 	"example.com/metricc.git/internal/saved"
 )
@@ -63,6 +67,9 @@ type runner struct {
 	metrics      []string           // that were planned, over all runs
 	stdinAt      int64              // where standard input began, if it is a file
 	savedCatalog saved.Catalog
+	stackSink    analysis.StackSink // nil unless the format has stacks in place of rows
+	request      profile.Request    // what the job asks of a profile
+	isSampled    bool               // the run is under perf record, and not perf stat
 
 	runs        int
 	exit        launch.Exit // of the last run
@@ -75,6 +82,13 @@ type runner struct {
 // Run measures the program, and hands the result to sink.
 func Run(spec Spec, sink analysis.Sink) (Outcome, error) {
 	r := &runner{Spec: spec}
+	r.stackSink, _ = sink.(analysis.StackSink)
+	var err error
+	r.request, err = r.profileRequest()
+	if err != nil {
+		return Outcome{}, err
+	}
+	r.isSampled = r.needsSamples()
 	if err := r.check(); err != nil {
 		return Outcome{}, err
 	}
@@ -92,9 +106,12 @@ func Run(spec Spec, sink analysis.Sink) (Outcome, error) {
 		return Outcome{Interrupted: true}, nil
 	}
 	var ok bool
-	if r.Interval > 0 && r.Repeat == 1 {
+	switch {
+	case r.isSampled:
+		ok, err = r.sampleAndReport(first, sink)
+	case r.Interval > 0 && r.Repeat == 1:
 		ok, err = r.follow(first, sink)
-	} else {
+	default:
 		ok, err = r.measureAndReport(first, sink)
 	}
 	if why := r.whyUnfinished(); why != "" {
@@ -119,19 +136,15 @@ func (r *runner) check() error {
 	case r.Tool != Perf && needsPerf:
 		return errors.New("--level, --drill, --repeat, --all-cpus and --interval need --tool perf; " +
 			"Valgrind simulates one program, and gives the same counts each time")
-	case r.Drill && (r.Repeat > 1 || r.Interval > 0 || r.Job.Source.Sums()):
+	case r.Drill && !r.isSampled && (r.Repeat > 1 || r.Interval > 0 || r.Job.Source.Sums()):
 		return errors.New("--drill makes one run for each level, so it cannot be used with " +
 			"--repeat, --interval, --by, --total or --merge")
-	case r.Job.Source.Inclusive && r.Tool != Callgrind:
-		return errors.New("--inclusive needs the calls that only --tool callgrind records")
+	case r.request.Overlaps() && r.Tool == Cachegrind:
+		return errors.New("--inclusive, --callers and --callees need calls, which Cachegrind does not record; " +
+			"use --tool callgrind or perf")
 	}
-	if err := r.checkLabels(); err != nil {
+	if err := r.checkJob(); err != nil {
 		return err
-	}
-	for _, condition := range r.Job.FailIf {
-		if _, err := gate.New(condition); err != nil {
-			return err
-		}
 	}
 	if err := r.Program.Check(); err != nil {
 		return err
@@ -141,6 +154,27 @@ func (r *runner) check() error {
 	}
 	_, err := launch.FindValgrind()
 	return err
+}
+
+// checkJob finds the faults that evaluating the counts would find too late.
+func (r *runner) checkJob() error {
+	if err := r.Job.Source.Check(); err != nil {
+		return err
+	}
+	if r.stackSink != nil {
+		if err := r.Job.Stacks().Check(r.stackSink); err != nil {
+			return err
+		}
+	}
+	for _, condition := range r.Job.FailIf {
+		if _, err := gate.New(condition); err != nil {
+			return err
+		}
+	}
+	if r.isSampled {
+		return r.checkSampling()
+	}
+	return r.checkLabels()
 }
 
 // measureAndReport makes all the runs first, so that the report does not mix with the program's output.
@@ -226,6 +260,9 @@ func (r *runner) jobFor(counts io.Reader) job.Spec {
 	if r.Drill { // the level must not add the nodes that the runs passed by
 		spec.Select.Level = 0
 		spec.Select.Extra = r.metrics
+	}
+	if r.isSampled && r.stackSink == nil {
+		spec.Select.Extra = []string{measure.SampledClock}
 	}
 	return spec
 }

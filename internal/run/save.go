@@ -14,6 +14,16 @@ func (r *runner) save(counts []byte) error {
 	if r.Save == nil {
 		return nil
 	}
+	if err := r.saveHeader(); err != nil {
+		return err
+	}
+	_, err := r.Save.Write(counts)
+	r.isSaved = err == nil
+	return err
+}
+
+// saveHeader writes the lines of the saved file that come before the tool's output.
+func (r *runner) saveHeader() error {
 	header := &saved.Header{
 		Command: r.Program.Args,
 		Tool:    r.Tool,
@@ -30,8 +40,7 @@ func (r *runner) save(counts []byte) error {
 	if err != nil {
 		return err
 	}
-	_, err = r.Save.Write(slices.Concat(line, r.notes(), counts))
-	r.isSaved = err == nil
+	_, err = r.Save.Write(slices.Concat(line, r.notes()))
 	return err
 }
 
