@@ -94,7 +94,9 @@ func withMetric(parts []*part, taken [][]*model.Def, metric int) (grown [][]*mod
 	for i, pt := range parts {
 		events := taken[i]
 		if pt.metrics[metric].Missing == nil {
-			events = list.Distinct(slices.Concat(events, pt.needs.Each[metric]))
+			isTaken := func(event *model.Def) bool { return slices.Contains(taken[i], event) }
+			added := slices.DeleteFunc(slices.Clone(pt.needs.Each[metric]), isTaken)
+			events = slices.Concat(events, added)
 		}
 		onCore, _ := pt.machine.Divide(events)
 		if !pt.machine.Fits(onCore) {
