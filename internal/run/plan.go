@@ -91,11 +91,11 @@ func (r *runner) planFirst() (*step, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := r.checkAdditive(); err != nil {
-		return nil, err
-	}
 	s, err := r.plan(opts)
 	if err != nil {
+		return nil, err
+	}
+	if err := r.checkAdditive(s); err != nil {
 		return nil, err
 	}
 	r.explainAbsences(s)
@@ -112,26 +112,21 @@ func (r *runner) planFirst() (*step, error) {
 }
 
 // checkAdditive refuses a named metric that a format with stacks could not write, before the program has run.
-func (r *runner) checkAdditive() error {
-	named := r.Job.Select.Options
-	named.Groups = nil
-	if r.stackSink == nil || len(named.Metrics)+len(named.Formulas) == 0 {
+func (r *runner) checkAdditive(s *step) error {
+	if r.stackSink == nil || !r.Job.Select.IsChosen() {
 		return nil
 	}
-	s, err := measure.Count(measure.Request{Catalog: r.catalog, Options: named})
+	opts := r.Job.Select.Options
+	opts.Params = s.Params
+	program, err := r.catalog.Compile(s.Events, &opts)
 	if err != nil {
 		return err
 	}
-	program, err := r.catalog.Compile(s.Events, &named)
-	if err != nil {
-		return err
+	named := slices.Clone(opts.Metrics)
+	for _, formula := range opts.Formulas {
+		named = append(named, formula.Name)
 	}
-	for _, metric := range program.Metrics() {
-		if err := stacks.CheckAdditive(metric, r.stackSink); err != nil && metric.Missing == nil {
-			return err
-		}
-	}
-	return nil
+	return stacks.CheckAdditive(program, len(s.Events), named)
 }
 
 // defaultMetrics returns the elapsed time, the headline metrics and the top of the tree. Without

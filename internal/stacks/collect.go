@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"fmt"
+	"math"
 	"slices"
 
 	"example.com/metricc.git/catalog"
@@ -38,7 +39,20 @@ type collector struct {
 // A part is one of the samples that each cost of a profile gives: that of one privilege level or kind of core.
 type part struct {
 	evaluator *selection.Evaluator
-	columns   map[int]int // for each metric that the part gives, its index in Stacks.Columns
+	sums      []*sum // of the metrics that it gives
+}
+
+// A sum follows one metric of a part through the stacks.
+type sum struct {
+	metric           int     // among those that are shown
+	column           int     // in Stacks.Columns
+	whole            float64 // its value for the whole profile
+	added, magnitude float64 // the sums of the stacks' values so far, and of their sizes
+}
+
+func (s *sum) addsUp() bool {
+	const roundingError = 1e-9
+	return math.Abs(s.added-s.whole) <= roundingError*s.magnitude // false for NaN
 }
 
 func collect(profiles *hotspot.Profiles) (*analysis.Stacks, error) {
@@ -75,7 +89,7 @@ func (c *collector) addColumns(input source.Profile) ([]part, error) {
 	finder := analysis.NewCaveatFinder(c.selection.Shown)
 	totals := input.Samples(nil, input.Total())
 	for i := range totals {
-		p := part{evaluator: c.selection.NewEvaluator(), columns: map[int]int{}}
+		p := part{evaluator: c.selection.NewEvaluator()}
 		evaluated, err := p.evaluator.Evaluate(&totals[i])
 		if err != nil {
 			return nil, err
@@ -83,7 +97,8 @@ func (c *collector) addColumns(input source.Profile) ([]part, error) {
 		row := evaluated.Clone()
 		for metric := range row.Results {
 			if row.Results[metric].Status == catalog.OK {
-				p.columns[metric] = c.columnOf(c.selection.Shown[metric], row.Labels)
+				column := c.columnOf(c.selection.Shown[metric], row.Labels)
+				p.sums = append(p.sums, &sum{metric: metric, column: column, whole: row.Results[metric].Value})
 			} else {
 				row.Results[metric].Notes = nil // another part has the metric, or else it is an error
 			}
@@ -118,8 +133,7 @@ func (c *collector) columnOf(metric catalog.Metric, labels []label.Label) int {
 func (c *collector) checkGiven(parts []part) error {
 	for index, metric := range c.selection.Shown {
 		gives := func(p part) bool {
-			_, ok := p.columns[index]
-			return ok
+			return slices.ContainsFunc(p.sums, func(s *sum) bool { return s.metric == index })
 		}
 		if !slices.ContainsFunc(parts, gives) {
 			return fmt.Errorf("%s has no value; choose with -m among the metrics that every input gives", metric.Name)
@@ -137,11 +151,18 @@ func (c *collector) addStacks(input source.Profile, parts []part) error {
 			if err != nil {
 				return err
 			}
-			for metric, column := range p.columns {
-				if row.Results[metric].Status != catalog.OK {
-					return fmt.Errorf("a stack has no value for %s", c.selection.Shown[metric].Name)
-				}
-				values[column] += row.Results[metric].Value
+			for _, s := range p.sums {
+				value := row.Results[s.metric].Value
+				values[s.column] += value
+				s.added += value
+				s.magnitude += math.Abs(value)
+			}
+		}
+	}
+	for _, p := range parts {
+		for _, s := range p.sums {
+			if !s.addsUp() {
+				return errNotAdditive(c.selection.Shown[s.metric].Name)
 			}
 		}
 	}

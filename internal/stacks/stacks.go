@@ -1,8 +1,9 @@
 // Package stacks evaluates additive metrics for each call stack of some profiles.
 //
 // It is the work behind --format folded and --format pprof. The programs that read those formats add up
-// the values of stacks, so only a metric that adds up can be written. Stacks with equal frames are joined,
-// also across inputs. Caveats are taken from the total of each profile, since all its stacks share them.
+// the values of stacks, so only a metric that adds up can be written. A formula does not say whether it
+// does, so the sum over the stacks is compared with its value for the whole profile. Stacks with equal frames are
+// joined, also across inputs. Caveats are taken from the total of each profile, since all its stacks share them.
 package stacks
 
 import (
@@ -99,13 +100,20 @@ func chooseMetrics(profiles *hotspot.Profiles, sink analysis.StackSink) ([]strin
 	s := profiles.Selection
 	var additive []string
 	for _, metric := range s.Shown {
-		err := CheckAdditive(metric, sink)
-		if err == nil && metric.Missing != nil {
-			err = fmt.Errorf("%s has no value, since the profile lacks %s", metric.Name, s.Lacks(metric))
+		isNamed := s.IsNamed(metric.Name)
+		if isNamed && metric.Missing != nil {
+			return nil, fmt.Errorf("%s has no value, since the profile lacks %s", metric.Name, s.Lacks(metric))
 		}
-		if err == nil {
+		if isNamed || metric.Additive {
 			additive = append(additive, metric.Name)
-		} else if s.IsNamed(metric.Name) {
+		}
+	}
+	for _, events := range s.Lists {
+		program, err := s.Program(events)
+		if err != nil {
+			return nil, err
+		}
+		if err := CheckAdditive(program.Program, len(events), additive); err != nil {
 			return nil, err
 		}
 	}
@@ -124,11 +132,19 @@ func chooseMetrics(profiles *hotspot.Profiles, sink analysis.StackSink) ([]strin
 	return additive, nil
 }
 
-// CheckAdditive refuses a metric whose values cannot be added up over stacks.
-func CheckAdditive(metric catalog.Metric, sink analysis.StackSink) error {
-	if metric.Additive {
-		return nil
+// CheckAdditive refuses those of the named metrics of a program that are plainly no sums, such as ratios: they
+// are not 0 where all the counts are. The program takes so many counts. Other faults show only in the totals.
+func CheckAdditive(program *catalog.Program, counts int, names []string) error {
+	atZero := program.Eval(nil, make([]float64, counts))
+	for i, metric := range program.Metrics() {
+		if slices.Contains(names, metric.Name) && metric.Missing == nil && atZero[i] != 0 {
+			return errNotAdditive(metric.Name)
+		}
 	}
-	return fmt.Errorf("%s does not add up over stacks, and %s is for programs that add them; "+
-		"choose a count, or a sum of counts with constant weights", metric.Name, flagOf(sink))
+	return nil
+}
+
+func errNotAdditive(metric string) error {
+	return fmt.Errorf("%s does not add up over stacks, and the programs that read this format add them; "+
+		"choose a count, or a sum of counts with constant weights", metric)
 }
