@@ -16,7 +16,7 @@ type StackSink interface {
 // Stacks are the distinct call stacks of a program, with the additive metrics of each.
 type Stacks struct {
 	Columns []StackColumn // the leading cost comes first
-	Frames  []Frame       // each once
+	Frames  []StackFrame  // each once
 	Stacks  []Stack
 	Caveats []string // whole sentences, which hold for all the stacks
 }
@@ -28,8 +28,8 @@ type StackColumn struct {
 	Labels []label.Label
 }
 
-// A Frame is a function, or one of its lines. What is not known is "" or 0.
-type Frame struct {
+// A StackFrame is a function, or one of its lines. What is not known is "" or 0.
+type StackFrame struct {
 	Function, File, Object string
 	Line                   int64
 }

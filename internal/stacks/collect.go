@@ -197,7 +197,7 @@ func (c *collector) frameOf(frame profile.Frame) int {
 		return index
 	}
 	c.frameIndexes[frame] = len(c.result.Frames)
-	c.result.Frames = append(c.result.Frames, analysis.Frame{
+	c.result.Frames = append(c.result.Frames, analysis.StackFrame{
 		Function: cmp.Or(frame.Function.Name, profile.Unknown),
 		File:     cmp.Or(frame.File, frame.Function.File),
 		Object:   frame.Function.Object,

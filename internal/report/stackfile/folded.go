@@ -47,7 +47,7 @@ func withRootFrames(stacks *analysis.Stacks) *analysis.Stacks {
 	joined := &analysis.Stacks{Columns: stacks.Columns[:1], Frames: slices.Clone(stacks.Frames)}
 	for column := range stacks.Columns {
 		root := len(joined.Frames)
-		joined.Frames = append(joined.Frames, analysis.Frame{Function: columnName(stacks, column)})
+		joined.Frames = append(joined.Frames, analysis.StackFrame{Function: columnName(stacks, column)})
 		for _, stack := range stacks.Stacks {
 			frames := slices.Concat([]int{root}, stack.Frames)
 			joined.Stacks = append(joined.Stacks, analysis.Stack{Frames: frames, Values: stack.Values[column : column+1]})
@@ -75,7 +75,7 @@ func foldedLines(stacks *analysis.Stacks, weights []int64) map[string]int64 {
 }
 
 // foldedName keeps a name from ending its frame or its line, and from starting a comment.
-func foldedName(frame analysis.Frame) string {
+func foldedName(frame analysis.StackFrame) string {
 	name := frame.Function
 	if frame.Line > 0 {
 		name = fmt.Sprintf("%s (%s:%d)", name, frame.File, frame.Line)
@@ -101,7 +101,7 @@ func remarkOnFolded(stacks *analysis.Stacks, w weights, remark func(string)) {
 		remark("the events were recorded apart for " + phrase.List(list.Without(parts, []string{""})) +
 			", and each has a root frame of its own")
 	}
-	if slices.ContainsFunc(stacks.Frames, func(f analysis.Frame) bool { return strings.Contains(f.Function, ";") }) {
+	if slices.ContainsFunc(stacks.Frames, func(f analysis.StackFrame) bool { return strings.Contains(f.Function, ";") }) {
 		remark("a semicolon in the name of a function is written as a colon")
 	}
 	if slices.ContainsFunc(stacks.Stacks, func(s analysis.Stack) bool { return s.Inlined > 0 }) {

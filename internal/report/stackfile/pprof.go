@@ -49,7 +49,7 @@ func WritePprof(out io.Writer, stacks *analysis.Stacks) error {
 // A pprofBuilder gives each function, object and location of a profile one entry.
 type pprofBuilder struct {
 	profile   profile.Profile
-	frames    []analysis.Frame
+	frames    []analysis.StackFrame
 	functions map[pprofFunction]*profile.Function
 	mappings  map[string]*profile.Mapping  // by object
 	plain     []*profile.Location          // of each frame, once it is used
@@ -95,7 +95,7 @@ func (b *pprofBuilder) newLocation(frames ...int) *profile.Location {
 }
 
 // functionOf leaves out the system name, since pprof would otherwise shorten a C++ name.
-func (b *pprofBuilder) functionOf(frame analysis.Frame) *profile.Function {
+func (b *pprofBuilder) functionOf(frame analysis.StackFrame) *profile.Function {
 	key := pprofFunction{name: frame.Function, file: frame.File}
 	if b.functions[key] == nil {
 		b.functions[key] = &profile.Function{
