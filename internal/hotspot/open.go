@@ -1,6 +1,7 @@
 package hotspot
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -17,7 +18,7 @@ import (
 type Profiles struct {
 	Inputs    *source.Inputs
 	Selection *selection.Selection // without share_pct
-	Cost      string               // as from [Cost]; never ""
+	Cost      string               // as from [Cost], or else the first event
 
 	request selection.Request
 }
@@ -80,11 +81,28 @@ func (p *Profiles) chooseCost() error {
 	}
 	var err error
 	p.Cost, err = Cost(p.Selection)
-	if err == nil && p.Cost == "" {
-		return fmt.Errorf("catalog %s gives no cost for the events of %s; name an event with -m",
-			p.Inputs.Catalog().Name(), phrase.List(p.Inputs.Names()))
+	if err != nil || p.Cost != "" {
+		return err
 	}
-	return err
+	events, err := p.Events()
+	if len(events) == 0 {
+		return cmp.Or(err, fmt.Errorf("%s has no samples", phrase.List(p.Inputs.Names())))
+	}
+	p.Cost = events[0]
+	return nil
+}
+
+// Events returns the recorded events, by the names that they have as metrics.
+func (p *Profiles) Events() ([]string, error) {
+	var names []string
+	for _, event := range list.Distinct(slices.Concat(p.Selection.Lists...)) {
+		metric, err := p.Selection.Describe(event)
+		if err != nil {
+			return nil, err
+		}
+		names = append(names, metric.Name)
+	}
+	return names, nil
 }
 
 // Narrow replaces the selection by one of these metrics alone. They must include those of the user's formulas.

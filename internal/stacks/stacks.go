@@ -120,7 +120,8 @@ func chooseMetrics(profiles *hotspot.Profiles, sink analysis.StackSink) ([]strin
 	_, takesSeveral := sink.StackFormat()
 	switch {
 	case !s.Chosen && takesSeveral:
-		return list.Distinct(slices.Insert(additive, 0, profiles.Cost)), nil
+		events, err := profiles.Events()
+		return list.Distinct(slices.Concat([]string{profiles.Cost}, events, additive)), err
 	case !s.Chosen:
 		return []string{profiles.Cost}, nil
 	case additive == nil:
