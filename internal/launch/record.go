@@ -13,6 +13,9 @@ import (
 	"example.com/metricc.git/internal/profile"
 )
 
+// frequency is how many samples each event takes in a second. perf lowers it to what the kernel allows.
+const frequency = "4000"
+
 // ErrInterrupted means that the user asked to stop while the samples were being read.
 var ErrInterrupted = errors.New("interrupted while the samples were being read")
 
@@ -52,6 +55,7 @@ func Record(p *Program, record PerfRecord) (*Recording, Exit, error) {
 func (r PerfRecord) Words() []string {
 	words := []string{
 		"record",
+		"--freq", frequency, // without it, an event that perf knows by name takes a fixed period from perf's tables
 		"--no-buildid", "--no-buildid-cache", // the samples are read at once, so no copy of the program is needed
 		"--no-bpf-event", // perf would take up to a second to end its thread for those
 	}

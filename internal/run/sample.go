@@ -18,6 +18,7 @@ import (
 	"example.com/metricc.git/internal/measure"
 	"example.com/metricc.git/internal/phrase"
 	"example.com/metricc.git/internal/profile"
+	"example.com/metricc.git/internal/selection"
 	"example.com/metricc.git/internal/source"
 )
 
@@ -94,7 +95,10 @@ func (r *runner) defaultSampled() []string {
 	if err != nil || !r.host.HasCounters() || r.stackSink != nil {
 		return names
 	}
-	headline := slices.DeleteFunc(everything.Metrics(), func(m catalog.Metric) bool { return m.Headline == 0 })
+	topDown := selection.NewTree(r.catalog).DownTo(defaultLevel) // a part of it would take all the counters
+	headline := slices.DeleteFunc(everything.Metrics(), func(metric catalog.Metric) bool {
+		return metric.Headline == 0 || slices.Contains(topDown, metric.Name)
+	})
 	slices.SortStableFunc(headline, func(a, b catalog.Metric) int { return cmp.Compare(a.Headline, b.Headline) })
 	if !measure.KnowsCounters(r.catalog) {
 		headline = headline[:min(len(headline), 1)]
