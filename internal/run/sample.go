@@ -119,7 +119,7 @@ func (r *runner) explainSampling(s *step) {
 	}
 }
 
-// sampleAndReport records one run, and evaluates the text that perf script makes of it. That text is also what is saved.
+// sampleAndReport records one run, and evaluates the text that perf script makes of it. That text is what is saved.
 func (r *runner) sampleAndReport(s *step, sink analysis.Sink) (bool, error) {
 	recording, exit, err := launch.Record(&r.Program, launch.PerfRecord{Args: s.Args, Request: r.request})
 	r.exit = exit
@@ -128,6 +128,9 @@ func (r *runner) sampleAndReport(s *step, sink analysis.Sink) (bool, error) {
 		return false, r.withPerfRemedy(err)
 	}
 	defer recording.Close()
+	if r.Program.TakeInterrupt() { // a second copy of the signal that ended the program must not stop the report
+		r.interrupted = true
+	}
 	fromPerf, toJob := io.Pipe()
 	written := make(chan error, 1)
 	go func() {
@@ -140,9 +143,19 @@ func (r *runner) sampleAndReport(s *step, sink analysis.Sink) (bool, error) {
 	ok, jobErr := job.Run(spec, sink)
 	_, _ = io.Copy(io.Discard, fromPerf) // its fault comes from writeSamples
 	writeErr := <-written
-	r.interrupted = r.interrupted || errors.Is(writeErr, launch.ErrInterrupted)
-	r.isSaved = r.Save != nil && writeErr == nil
-	return ok, cmp.Or(writeErr, jobErr)
+	switch {
+	case errors.Is(writeErr, launch.ErrInterrupted):
+		r.interrupted = true
+		r.remark(writeErr.Error())
+		return false, nil
+	case writeErr != nil:
+		return false, writeErr
+	case errors.Is(jobErr, counts.ErrEmpty):
+		r.remark(r.Program.Args[0] + " ended before perf had taken a sample")
+		return false, nil
+	}
+	r.isSaved = r.Save != nil
+	return ok, jobErr
 }
 
 // writeSamples writes the text of a recording to out, and to the saved file.

@@ -86,25 +86,28 @@ func collect(profiles *hotspot.Profiles) (*analysis.Stacks, error) {
 // addColumns learns from the total of a profile which metrics each of its parts gives, and with which caveats.
 func (c *collector) addColumns(input source.Profile) ([]part, error) {
 	var parts []part
-	finder := analysis.NewCaveatFinder(c.selection.Shown)
-	totals := input.Samples(nil, input.Total())
-	for i := range totals {
-		p := part{evaluator: c.selection.NewEvaluator()}
-		evaluated, err := p.evaluator.Evaluate(&totals[i])
+	var totals []*analysis.Row
+	for _, sample := range input.Samples(nil, input.Total()) {
+		evaluator := c.selection.NewEvaluator()
+		row, err := evaluator.Evaluate(&sample)
 		if err != nil {
 			return nil, err
 		}
-		row := evaluated.Clone()
-		for metric := range row.Results {
-			if row.Results[metric].Status == catalog.OK {
-				column := c.columnOf(c.selection.Shown[metric], row.Labels)
-				p.sums = append(p.sums, &sum{metric: metric, column: column, whole: row.Results[metric].Value})
-			} else {
-				row.Results[metric].Notes = nil // another part has the metric, or else it is an error
+		parts = append(parts, part{evaluator: evaluator})
+		totals = append(totals, row.Clone())
+	}
+	finder := analysis.NewCaveatFinder(c.selection.Shown)
+	for i, total := range totals {
+		for metric := range total.Results {
+			result := &total.Results[metric]
+			if result.Status != catalog.OK || isPartOfAnother(total, totals, metric) {
+				result.Notes = nil
+				continue
 			}
+			column := c.columnOf(c.selection.Shown[metric], total.Labels)
+			parts[i].sums = append(parts[i].sums, &sum{metric: metric, column: column, whole: result.Value})
 		}
-		finder.FindNotes(row)
-		parts = append(parts, p)
+		finder.FindNotes(total)
 	}
 	for _, caveat := range finder.Take() {
 		c.result.Caveats = append(c.result.Caveats, caveat.String())
@@ -116,6 +119,16 @@ func (c *collector) addColumns(input source.Profile) ([]part, error) {
 		c.result.Caveats = append(c.result.Caveats, flatStacks)
 	}
 	return parts, c.checkGiven(parts)
+}
+
+// isPartOfAnother reports whether a wider part has a metric too, so that writing both would count it twice.
+// The time of a program is such a metric, since the part of each kind of core repeats it.
+func isPartOfAnother(own *analysis.Row, all []*analysis.Row, metric int) bool {
+	isForeign := func(l label.Label) bool { return !slices.Contains(own.Labels, l) }
+	return slices.ContainsFunc(all, func(other *analysis.Row) bool {
+		isWider := len(other.Labels) < len(own.Labels) && !slices.ContainsFunc(other.Labels, isForeign)
+		return isWider && other.Results[metric].Status == catalog.OK
+	})
 }
 
 func (c *collector) columnOf(metric catalog.Metric, labels []label.Label) int {
