@@ -145,7 +145,7 @@ func TestFindingAndReadingTheSource(t *testing.T) {
 }
 
 func TestSampledProfiles(t *testing.T) {
-	const sample = "p 1 1000 cpu-clock: 10 f (/p)\n"
+	const sample = "p 1/1 1000 cpu-clock: 10 f (/p)\n"
 	const withLine = sample + "  p.c:3\n"
 	for _, c := range []struct{ profile, function, want string }{
 		{profile: strings.Repeat(withLine, 9), want: "fewer than 10 samples fell in f"},

@@ -45,18 +45,18 @@ totals: 102 3
 `
 
 // In sampled, leaf has 3 ms and 4 faults, and main has 1 ms of its own.
-const sampled = `prog 7 2000000 cpu-clock:
+const sampled = `prog 7/7 2000000 cpu-clock:
 	1000 leaf (/prog)
 	2000 main (/prog)
 
-prog 8 1000000 cpu-clock:
+prog 8/8 1000000 cpu-clock:
 	1000 leaf (/prog)
 	2000 main (/prog)
 
-prog 7 1000000 cpu-clock:
+prog 7/7 1000000 cpu-clock:
 	2000 main (/prog)
 
-prog 7 4 page-faults:
+prog 7/7 4 page-faults:
 	1000 leaf (/prog)
 	2000 main (/prog)
 
@@ -83,7 +83,8 @@ func formula(expr string) metricc.Options {
 }
 
 func TestFolded(t *testing.T) {
-	const hybrid = "p 1 5 cpu-clock: 10 f (/p)\np 1 7 cpu_core/cycles/: 10 f (/p)\np 1 9 cpu_atom/cycles/: 10 f (/p)\n"
+	const hybrid = "p 1/1 5 cpu-clock: 10 f (/p)\n" +
+		"p 1/1 7 cpu_core/cycles/: 10 f (/p)\np 1/1 9 cpu_atom/cycles/: 10 f (/p)\n"
 	for name, c := range map[string]struct {
 		inputs       []string
 		opts         metricc.Options
@@ -231,7 +232,7 @@ func TestOurReadersFindTheSameCosts(t *testing.T) {
 }
 
 func TestPprofHasUnitsAndInlinedFrames(t *testing.T) {
-	const inlined = "p 7 5 cpu-clock:\n\t1000 small (inlined)\n\t1000 leaf (/prog)\n\t2000 main (/prog)\n\n"
+	const inlined = "p 7/7 5 cpu-clock:\n\t1000 small (inlined)\n\t1000 leaf (/prog)\n\t2000 main (/prog)\n\n"
 	written, _, err := write(metricc.Pprof, metrics("cpu-clock", "page-faults"), inlined+sampled)
 	if err != nil {
 		t.Fatal(err)
