@@ -196,7 +196,7 @@ func (a *annotator) choose(all []*function) ([]*function, error) {
 		return nil, fmt.Errorf("%s has no %s", named.Name, a.cost)
 	}
 	if index < 0 {
-		return nil, fmt.Errorf("%s has no %s of its own; --inclusive adds the cost of what it calls", named.Name, a.cost)
+		return nil, fmt.Errorf("%s has no %s of its own; --inclusive adds what it calls", named.Name, a.cost)
 	}
 	return all[index : index+1], nil
 }
@@ -204,7 +204,8 @@ func (a *annotator) choose(all []*function) ([]*function, error) {
 func (a *annotator) errNoLines() error {
 	if a.profile.IsSampled() {
 		return fmt.Errorf("%s has no source line with any %s. Give perf.data itself, a pprof profile, or the text of "+
-			"perf script -F +srcline --full-source-path. If it is one of those: %s", a.profile.Name, a.cost, debugRemedy)
+			"perf script -F +srcline --full-source-path. If it is one of those: %s",
+			a.profile.Name, a.cost, debugRemedy)
 	}
 	return fmt.Errorf("%s has no source line with any %s: %s", a.profile.Name, a.cost, debugRemedy)
 }

@@ -87,7 +87,8 @@ func TestAFunctionWithInlinedAndUnplacedCode(t *testing.T) {
 		"400 40.0 1 p.h-1", "2 p.h-2",
 		"50 5.0 (no source line)",
 	}
-	if diff := cmp.Diff(want, got); diff != "" || !strings.Contains(remarks, "build with -g") {
+	diff := cmp.Diff(want, got)
+	if diff != "" || !strings.Contains(remarks, "build with -g") {
 		t.Error(diff, remarks)
 	}
 }

@@ -105,7 +105,8 @@ func (f *annotateFlags) check(args []string) error {
 // timeOfInput returns when an input was last written, or the zero time if it is no regular file.
 func (a *app) timeOfInput(path string) time.Time {
 	info, err := os.Stat(path)
-	if file, ok := a.stdin.(*os.File); ok && path == "-" {
+	file, isFile := a.stdin.(*os.File)
+	if isFile && path == "-" {
 		info, err = file.Stat()
 	}
 	if err != nil || !info.Mode().IsRegular() {

@@ -42,7 +42,8 @@ func buildToucher(t *testing.T) string {
 	testenv.Need(t, "perf", "cc")
 	source := testenv.WriteFile(t, "toucher.c", toucher)
 	program := strings.TrimSuffix(source, ".c")
-	probe := exec.Command("perf", "record", "-B", "-N", "--no-bpf-event", "-e", "cpu-clock", "-o", program+".data", "true")
+	probe := exec.Command("perf", "record", "-B", "-N", "--no-bpf-event",
+		"-e", "cpu-clock", "-o", program+".data", "true")
 	if output, err := probe.CombinedOutput(); err != nil {
 		t.Skipf("perf cannot sample here: %s", output)
 	}
@@ -166,10 +167,10 @@ func TestPerfAcceptsTheEventsToSample(t *testing.T) {
 	if err := os.Chmod(perf, 0o700); err != nil {
 		t.Fatal(err)
 	}
+	const script = `PATH=$0:$PATH exec metricc run --inclusive -m page-faults,ipc,l1d_load_mpki --level 1 -- true`
 	for _, version := range mockperf.Versions() {
 		for _, cpu := range []string{"skylakex", "sapphirerapids", "alderlake", "zen4", "neoverse-n1"} {
 			machine := mockperf.Machine{Perf: version, CPU: cpu, Watchdog: true, User: cpu == "zen4"}
-			const script = `PATH=$0:$PATH exec metricc run --inclusive -m page-faults,ipc,l1d_load_mpki --level 1 -- true`
 			got := measure(t, machine.Command(t, "sh", "-c", script, filepath.Dir(perf)))
 			says := func(text string) bool { return strings.Contains(got.stderr, text) }
 			if !says("\naccepted") || slices.ContainsFunc([]string{"<not", "ipc need", "topdown-"}, says) {

@@ -12,7 +12,6 @@ import (
 	"example.com/metricc.git/internal/hotspot"
 	"example.com/metricc.git/internal/label"
 	"example.com/metricc.git/internal/list"
-	"example.com/metricc.git/internal/phrase"
 	"example.com/metricc.git/internal/profile"
 	"example.com/metricc.git/internal/selection"
 	"example.com/metricc.git/internal/source"
@@ -77,7 +76,8 @@ func collect(profiles *hotspot.Profiles) (*analysis.Stacks, error) {
 		}
 	}
 	if len(inputs) > 1 {
-		c.result.Caveats = append(c.result.Caveats, "the costs of the "+phrase.Count(len(inputs), "profile")+" are added up")
+		added := fmt.Sprintf("the costs of the %d profiles are added up", len(inputs))
+		c.result.Caveats = append(c.result.Caveats, added)
 	}
 	c.result.Caveats = list.Distinct(c.result.Caveats)
 	return &c.result, nil

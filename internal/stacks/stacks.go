@@ -125,7 +125,7 @@ func chooseMetrics(profiles *hotspot.Profiles, sink analysis.StackSink) ([]strin
 	case !s.Chosen:
 		return []string{profiles.Cost}, nil
 	case additive == nil:
-		return nil, errors.New("none of the selected metrics is a count that the profile gives; try -m " + profiles.Cost)
+		return nil, errors.New("no selected metric is a count that the profile gives; try -m " + profiles.Cost)
 	case len(additive) > 1 && !takesSeveral:
 		return nil, fmt.Errorf("%s has room for one metric, and %s are selected; choose one, or use --format pprof",
 			flagOf(sink), phrase.List(additive))

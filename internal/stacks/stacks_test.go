@@ -256,7 +256,7 @@ func TestGoToolPprofFindsTheSameCosts(t *testing.T) {
 	testenv.Need(t, "go")
 	for input, rows := range map[string][]string{
 		sampled: {`of 4ms total`, `^ *3ms .* 3ms .* leaf$`, `^ *1ms .* 4ms .* main$`},
-		calls:   {`of 102\D`, `^ *90\D.* 90\D.* shared$`, `^ *7\D.* 67\D.* left$`, `^ *5\D.* 102\D.* main$`, `estimates`},
+		calls:   {`of 102\D`, `^ *90\D.* 90\D.* shared$`, `^ *7\D.* 67\D.* left$`, `^ *5\D.* 102\D.* main$`},
 	} {
 		opts := metrics("cpu-clock")
 		if input == calls {

@@ -55,7 +55,8 @@ func (l *listing) addFunction(f *analysis.AnnotatedFunction) {
 		l.addFile(&f.Files[i])
 	}
 	if f.ColdLines > 0 {
-		l.add(f.Cold, foldedMark, Cell{Text: "(" + phrase.Count(f.ColdLines, "more line") + " of little cost)", Style: Dim})
+		text := "(" + phrase.Count(f.ColdLines, "more line") + " of little cost)"
+		l.add(f.Cold, foldedMark, Cell{Text: text, Style: Dim})
 	}
 	if f.Unplaced != nil {
 		l.add(f.Unplaced, "", Cell{Text: "(no source line)", Style: Dim})

@@ -25,7 +25,8 @@ func WriteFolded(out io.Writer, stacks *analysis.Stacks, remark func(string)) er
 		return err
 	}
 	lines := foldedLines(separated, w.values)
-	if slices.ContainsFunc(slices.Collect(maps.Values(lines)), func(weight int64) bool { return weight < 0 }) {
+	isNegative := func(weight int64) bool { return weight < 0 }
+	if slices.ContainsFunc(slices.Collect(maps.Values(lines)), isNegative) {
 		return fmt.Errorf("%s is negative in some stacks, which folded stacks cannot show; use --format pprof",
 			metric.Name)
 	}
@@ -50,7 +51,8 @@ func withRootFrames(stacks *analysis.Stacks) *analysis.Stacks {
 		joined.Frames = append(joined.Frames, analysis.StackFrame{Function: columnName(stacks, column)})
 		for _, stack := range stacks.Stacks {
 			frames := slices.Concat([]int{root}, stack.Frames)
-			joined.Stacks = append(joined.Stacks, analysis.Stack{Frames: frames, Values: stack.Values[column : column+1]})
+			values := []float64{stack.Values[column]}
+			joined.Stacks = append(joined.Stacks, analysis.Stack{Frames: frames, Values: values})
 		}
 	}
 	return joined
@@ -101,10 +103,11 @@ func remarkOnFolded(stacks *analysis.Stacks, w weights, remark func(string)) {
 		remark("the events were recorded apart for " + phrase.List(list.Without(parts, []string{""})) +
 			", and each has a root frame of its own")
 	}
-	if slices.ContainsFunc(stacks.Frames, func(f analysis.StackFrame) bool { return strings.Contains(f.Function, ";") }) {
+	hasSemicolon := func(f analysis.StackFrame) bool { return strings.Contains(f.Function, ";") }
+	if slices.ContainsFunc(stacks.Frames, hasSemicolon) {
 		remark("a semicolon in the name of a function is written as a colon")
 	}
 	if slices.ContainsFunc(stacks.Stacks, func(s analysis.Stack) bool { return s.Inlined > 0 }) {
-		remark("inlined functions have frames of their own, so they get the self cost that perf report gives their hosts")
+		remark("inlined functions are frames, so they get the self cost that perf report gives to their hosts")
 	}
 }

@@ -28,7 +28,8 @@ func WritePprof(out io.Writer, stacks *analysis.Stacks) error {
 			return err
 		}
 		columns = append(columns, w)
-		b.profile.SampleType = append(b.profile.SampleType, &profile.ValueType{Type: columnName(stacks, i), Unit: w.unit})
+		sampleType := &profile.ValueType{Type: columnName(stacks, i), Unit: w.unit}
+		b.profile.SampleType = append(b.profile.SampleType, sampleType)
 	}
 	b.profile.DefaultSampleType = b.profile.SampleType[0].Type
 	for _, caveat := range stacks.Caveats {

@@ -55,7 +55,7 @@ func weightsOf(stacks *analysis.Stacks, column int) (weights, error) {
 		w.isScaled = true
 	}
 	if magnitude(values) >= maxTotal || roundsBadly(values) {
-		return weights{}, fmt.Errorf("%s does not fit the 64-bit integers of this format; scale it with -e", metric.Name)
+		return weights{}, fmt.Errorf("%s does not fit in 64-bit integers; scale it with -e", metric.Name)
 	}
 	w.values = rounded(values)
 	return w, nil
