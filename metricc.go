@@ -45,6 +45,10 @@ const (
 	JSON     Format = "json"
 	Markdown Format = "markdown"
 	HTML     Format = "html"
+
+	// These have the call stacks of a profile, and are only for [Eval].
+	Folded Format = "folded"
+	Pprof  Format = "pprof"
 	Benchfmt Format = "benchfmt" // Go's benchmark format, for benchstat
 )
 
@@ -59,11 +63,12 @@ type Output struct {
 	Remark func(message string)
 }
 
-func (o *Output) options() (report.Options, error) {
+// options accepts the formats that have rows, and any further ones.
+func (o *Output) options(further ...string) (report.Options, error) {
 	format := string(cmp.Or(o.Format, Text))
-	if !slices.Contains(report.Formats(), format) {
-		known := strings.Join(report.Formats(), ", ")
-		return report.Options{}, fmt.Errorf("unknown format %q; there are %s", format, known)
+	known := slices.Concat(report.Formats(), further)
+	if !slices.Contains(known, format) {
+		return report.Options{}, fmt.Errorf("unknown format %q; there are %s", format, strings.Join(known, ", "))
 	}
 	opts := report.Options{Format: report.Format(format), Width: o.Width, Color: o.Color, Remark: o.Remark}
 	if opts.Remark == nil {
@@ -176,7 +181,7 @@ func (o *Options) order(format report.Format) order.Spec {
 // a metric that was asked for has no value. A remark has then said why. opts may be nil.
 func Eval(w io.Writer, inputs []Input, opts *Options) (ok bool, err error) {
 	opts = cmp.Or(opts, &Options{})
-	output, err := opts.Output.options()
+	output, err := opts.Output.options(report.StackFormats()...)
 	if err != nil {
 		return false, err
 	}

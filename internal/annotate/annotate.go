@@ -128,20 +128,16 @@ func (a *annotator) selectMetrics(profiles *hotspot.Profiles) error {
 		}
 	}
 	a.selection = profiles.Selection
-	total, err := profiles.Inputs.ProfileTotal()
+	totals, err := profiles.Inputs.ProfileTotals()
 	if err != nil {
 		return err
 	}
 	showsShare := a.Brief || !a.selection.Chosen || slices.Contains(a.Select.Metrics, analysis.ShareMetric)
-	if err := hotspot.AddShare(a.selection, hotspot.Share{Cost: a.cost, Total: total, Show: showsShare}); err != nil {
+	share := hotspot.Share{Cost: a.cost, Totals: totals, Show: showsShare}
+	if err := hotspot.AddShare(a.selection, share); err != nil {
 		return err
 	}
-	for _, name := range further {
-		if err := a.selection.Show(name); err != nil {
-			return err
-		}
-	}
-	return nil
+	return profiles.Show(further...)
 }
 
 // leadingMetrics returns the cost, and the catalog's first headline metrics or else any others.

@@ -22,7 +22,7 @@ type reportFlags struct {
 // A usage is the help for the flags whose wording differs between the verbs.
 type usage struct{ sort, failIf string }
 
-func (f *reportFlags) register(cmd *cobra.Command, help usage) {
+func (f *reportFlags) register(cmd *cobra.Command, help usage, furtherFormats ...string) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	f.catalog.register(cmd)
@@ -37,7 +37,7 @@ func (f *reportFlags) register(cmd *cobra.Command, help usage) {
 		"keep the first `N` rows; 0 keeps all (default all, or 20 for a profile as text or Markdown)")
 	f.topGiven = func() bool { return flags.Changed("top") }
 	flags.StringArrayVar(&f.failIf, "fail-if", nil, help.failIf)
-	f.output.register(cmd, report.Formats()...)
+	f.output.register(cmd, append(report.Formats(), furtherFormats...)...)
 }
 
 // registerEval adds the flags that eval and run share.
@@ -45,7 +45,7 @@ func (f *reportFlags) registerEval(cmd *cobra.Command) {
 	f.register(cmd, usage{
 		sort:   "order the rows by a `METRIC`, largest first",
 		failIf: "exit with 1 if the `CONDITION` is true, or cannot be decided, for a sample; may be repeated",
-	})
+	}, report.StackFormats()...)
 }
 
 func (f *reportFlags) format() report.Format { return report.Format(f.output.format) }

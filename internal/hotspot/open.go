@@ -1,7 +1,6 @@
 package hotspot
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -18,7 +17,7 @@ import (
 type Profiles struct {
 	Inputs    *source.Inputs
 	Selection *selection.Selection // without share_pct
-	Cost      string               // as from [Cost], or else the first event
+	Cost      string               // the metric of [RankingCost]; never ""
 
 	request selection.Request
 }
@@ -76,20 +75,19 @@ func namesOfOthers(inputs *source.Inputs) []string {
 }
 
 func (p *Profiles) chooseCost() error {
-	if err := ShowOwnEvents(p.Selection); err != nil {
+	if err := Fit(p.Selection, p.Inputs.Profiles()); err != nil {
 		return err
 	}
-	var err error
-	p.Cost, err = Cost(p.Selection)
-	if err != nil || p.Cost != "" {
+	cost, err := RankingCost(p.Selection, p.Inputs.Profiles())
+	if err != nil {
 		return err
 	}
-	events, err := p.Events()
-	if len(events) == 0 {
-		return cmp.Or(err, fmt.Errorf("%s has no samples", phrase.List(p.Inputs.Names())))
+	if cost == "" {
+		return fmt.Errorf("%s: there is no cost to rank by; name an event with -m", phrase.List(p.Inputs.Names()))
 	}
-	p.Cost = events[0]
-	return nil
+	metric, err := p.Selection.Describe(cost)
+	p.Cost = metric.Name
+	return err
 }
 
 // Events returns the recorded events, by the names that they have as metrics.
@@ -116,5 +114,20 @@ func (p *Profiles) Narrow(metrics []string) error {
 	}
 	var err error
 	p.Selection, err = request.Select(p.Inputs.Catalog(), p.Inputs.EventLists())
-	return err
+	if err != nil {
+		return err
+	}
+	takeUnits(p.Selection, p.Inputs.Profiles())
+	return nil
+}
+
+// Show adds metrics to the selection.
+func (p *Profiles) Show(metrics ...string) error {
+	for _, name := range metrics {
+		if err := p.Selection.Show(name); err != nil {
+			return err
+		}
+	}
+	takeUnits(p.Selection, p.Inputs.Profiles())
+	return nil
 }

@@ -28,6 +28,11 @@ func Fit(s *selection.Selection, profiles []source.Profile) error {
 	if err := ShowOwnEvents(s); err != nil {
 		return err
 	}
+	takeUnits(s, profiles)
+	return nil
+}
+
+func takeUnits(s *selection.Selection, profiles []source.Profile) {
 	for _, p := range profiles {
 		for _, event := range p.Events {
 			at := slices.IndexFunc(s.Shown, func(m catalog.Metric) bool { return m.Name == event.Name })
@@ -36,7 +41,6 @@ func Fit(s *selection.Selection, profiles []source.Profile) error {
 			}
 		}
 	}
-	return nil
 }
 
 // RankingCost is [Cost], except that a sampled profile is ranked by its time, or else by its first event.

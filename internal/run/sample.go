@@ -11,6 +11,7 @@ import (
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/counts"
 	"example.com/metricc.git/internal/analysis"
+	"example.com/metricc.git/internal/input/perfscript"
 	"example.com/metricc.git/internal/job"
 	"example.com/metricc.git/internal/label"
 	"example.com/metricc.git/internal/launch"
@@ -150,7 +151,7 @@ func (r *runner) sampleAndReport(s *step, sink analysis.Sink) (bool, error) {
 		return false, nil
 	case writeErr != nil:
 		return false, writeErr
-	case errors.Is(jobErr, counts.ErrEmpty):
+	case errors.Is(jobErr, perfscript.ErrNoSamples):
 		r.remark(r.Program.Args[0] + " ended before perf had taken a sample")
 		return false, nil
 	}

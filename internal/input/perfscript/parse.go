@@ -13,6 +13,10 @@ import (
 	"example.com/metricc.git/internal/profile"
 )
 
+// ErrNoSamples is the error for a whole recording that has no sample.
+var ErrNoSamples = errors.New("the recording has no samples; record with perf record, " +
+	"for longer or at a higher frequency")
+
 // Fields is the argument of perf script -F that gives all that the parser uses, apart from source lines.
 const Fields = "comm,pid,tid,period,event,ip,sym,dso"
 
@@ -192,8 +196,7 @@ func (p *Parser) Finish() (*profile.Profile, error) {
 	case p.samples == 0 && p.CutOff != "":
 		return nil, errors.New(p.CutOff + ", and no sample is whole")
 	case p.samples == 0:
-		return nil, errors.New("the recording has no samples; record with perf record, " +
-			"for longer or at a higher frequency")
+		return nil, ErrNoSamples
 	case !p.hasFrames:
 		return nil, errors.New("the samples do not say where they were taken; use perf script -F " + Fields)
 	}
