@@ -22,7 +22,7 @@ func TextOf(recording *os.File, request *profile.Request) (Text, error) {
 	}
 	args := slices.DeleteFunc(arguments(request), func(arg string) bool { return arg == "--show-lost-events" })
 	text := Text{Args: args}
-	lost := data.countLost()
+	lost := data.survey().lost
 	if lost > 0 {
 		text.End = fmt.Sprintf("perf 0/0 PERF_RECORD_LOST lost %d\n", lost)
 	}
