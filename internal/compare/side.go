@@ -21,7 +21,7 @@ type side struct {
 	runs      []run                // until they are matched
 	total     *counts.Sample       // of a profile, or nil
 	picked    []run                // the one total of what --where keeps of a profile, or nil if its parts have none
-	isSplit   bool                 // the total of what --where keeps of a profile; nil if the parts have none
+	isSplit   bool                 // the profile has several privilege levels or kinds of core; total is the first's
 	isAbsent  bool                 // see absentTwin
 
 	// These are memory that each evaluation reuses.
