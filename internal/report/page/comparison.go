@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"io"
 	"math"
 	"slices"
@@ -80,6 +81,7 @@ type pairKeeper struct {
 	before, after *keeper
 	pairs         []*keptPair
 	movers        map[int][]mover
+	catalogs      []string // of the files in two folders, each with its version
 }
 
 // WriteComparison writes the page of a comparison. The journal may be nil.
@@ -87,6 +89,7 @@ func WriteComparison(out io.Writer, c *analysis.Comparison, journal *Journal) er
 	k := keepPairs(c)
 	d := newData(c.Header, journal, k.glossary)
 	d.Title = strings.Join(d.Inputs, " → ")
+	d.Catalog = cmp.Or(phrase.List(k.catalogs), d.Catalog)
 	d.Remarks = slices.Concat(topRemarks(c.Footer), c.Footer.Remarks, k.before.remarks())
 	if c.Summary.Skipped != nil {
 		skipped := phrase.List(printable(c.Summary.Skipped))
@@ -142,6 +145,7 @@ func (k *pairKeeper) add(pair *analysis.Pair, tally func(...*record)) {
 	newRecord := g.newRecord(newRow, maxPrograms)
 	tally(oldRecord, newRecord, onChanges)
 
+	k.addCatalog(pair)
 	k.before.add(oldRecord)
 	k.after.add(newRecord)
 	if k.before.isSlim || k.after.isSlim {
@@ -166,6 +170,13 @@ func (g *glossary) keepChange(change *analysis.Change) keptChange {
 		kept.verdict = foreignVerdict
 	}
 	return kept
+}
+
+func (k *pairKeeper) addCatalog(pair *analysis.Pair) {
+	name := catalogName(pair.Catalog, pair.Version)
+	if name != "" && !slices.Contains(k.catalogs, name) {
+		k.catalogs = append(k.catalogs, name)
+	}
 }
 
 func (k *pairKeeper) addMovers(pair *analysis.Pair) {

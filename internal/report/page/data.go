@@ -81,7 +81,7 @@ type node struct {
 func newData(h *analysis.Header, journal *Journal, g *glossary) *data {
 	d := &data{
 		Inputs:      printable(h.Inputs),
-		Catalog:     phrase.Printable(strings.TrimSpace(h.Catalog + " " + h.Version)),
+		Catalog:     catalogName(h.Catalog, h.Version),
 		Metrics:     describeMetrics(h.Metrics),
 		Lacking:     describeMetrics(h.Lacking),
 		Headline:    headline(h),
@@ -124,6 +124,10 @@ func (d *data) introduction() string {
 		"",
 	}
 	return strings.Join(slices.Concat(lines, d.Warnings), "\n") + "\n\n"
+}
+
+func catalogName(name, version string) string {
+	return phrase.Printable(strings.TrimSpace(name + " " + version))
 }
 
 func printable(texts []string) []string {

@@ -183,6 +183,17 @@ describe("series", () => {
     assert.match(await textOf(page, ".readout"), /time 100\.5\s+2\.00.*2\.50/s);
   });
 
+  test("dates make an axis, and a series without rows makes none", async () => {
+    const rows = [
+      ["2024-01-01T23:59:00Z", 1, 1],
+      ["2024-01-02T00:01:00Z", 1, 2],
+    ];
+    let page = await openInput(csv("time,cycles,instructions", rows), "-m", "ipc");
+    assert.equal(await textOf(page, "#time .status"), "time 2024-01-01 23:57:00 to 2024-01-02 00:01:00");
+    page = await openInput("time,cycles,instructions\n", "-m", "ipc");
+    assert.match(await textOf(page, "#time"), /no charts/);
+  });
+
   test("rows sort by their time", async () => {
     const page = await openInput(
       csv("time,cycles,instructions", [

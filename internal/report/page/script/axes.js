@@ -54,7 +54,7 @@ function timeStep(least) {
 }
 
 /** Writes a time with the digits that tell it from one that is a step later. */
-export function timeText(time, step) {
+function timeText(time, step) {
   const mostDecimals = 9;
   const decimals = Math.min(mostDecimals, Math.max(0, -Math.floor(Math.log10(step))));
   const { scale } = report.timeline;
@@ -64,6 +64,16 @@ export function timeText(time, step) {
   if (isNewDay) return date;
   if (step >= 60) return clock.slice(0, "hh:mm".length);
   return decimals > 0 ? clock : clock.slice(0, "hh:mm:ss".length);
+}
+
+/** Says which times are shown, with the date wherever it is not plain from what comes before. */
+export function rangeText({ low, high }) {
+  const step = (high - low) / 100;
+  const [from, to] = [low, high].map((time) => timeText(time, step));
+  if (report.timeline.scale !== "date") return `${from} to ${to}`;
+  const [first, last] = [low, high].map((time) => timeText(secondsPerDay * Math.floor(time / secondsPerDay), step));
+  const withDate = (date, text) => (text === date ? date : `${date} ${text}`);
+  return `${withDate(first, from)} to ${last === first ? to : withDate(last, to)}`;
 }
 
 export function timeAxis(range) {

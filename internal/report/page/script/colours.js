@@ -2,7 +2,7 @@
 
 import { report } from "./data.js";
 import { h } from "./dom.js";
-import { formatNumber, quantityText, scaled, unitOf } from "./numbers.js";
+import { formatNumber, isTime, quantityText } from "./numbers.js";
 
 // Lightness falls steadily along these, so the scale also reads in grey and without red-green vision.
 const colourStops = [
@@ -35,8 +35,8 @@ export function inkOn([red, green, blue]) {
 export function colourLegend(metric, extent) {
   if (extent.low > extent.high) return h("span", { class: "scale" }, "There are no values.");
   const text = (value) => quantityText(report.metrics[metric], value);
-  const isScaled = scaled(report.metrics[metric], 1).unit !== unitOf(report.metrics[metric]);
-  const lowest = isScaled ? text(extent.low) : formatNumber(report.metrics[metric], extent.low);
+
+  const lowest = isTime(report.metrics[metric]) ? text(extent.low) : formatNumber(report.metrics[metric], extent.low);
   const style = { background: `linear-gradient(to right, ${colourStops.map(cssColour).join(", ")})` };
   return h("span", { class: "scale" }, lowest, h("i", { style }), text(extent.high));
 }

@@ -5,7 +5,7 @@ import { entryAt, labelsOf, numberAt, report, resultOf, titleOf, verdictOf } fro
 import { detailsButton } from "./details.js";
 import { chooser, h } from "./dom.js";
 import { roomForName, shortened } from "./names.js";
-import { unitOf } from "./numbers.js";
+import { sharedUnit } from "./numbers.js";
 import { valueButton, valueText } from "./values.js";
 
 /**
@@ -14,15 +14,16 @@ import { valueButton, valueText } from "./values.js";
  */
 export function labelColumns(table, rowOf = (row) => row) {
   const used = report.tables[table].labels.filter(({ values }) => values.some(Boolean));
-  const labels = used.toSorted((a, b) => rankOfLabel(a.name) - rankOfLabel(b.name));
+  const labels = used.toSorted((a, b) => isNamingLabel(b.name) - isNamingLabel(a.name));
   const columns = labels.map((label) => labelColumn(table, label, rowOf));
   const first = columns[0] ?? { key: "row", title: "Row", text: (row) => String(row + 1), number: (row) => row };
   const cell = (row) => nameCell({ table, row: rowOf(row) }, first.text(row), first.title);
   return [{ ...first, cell }, ...columns.slice(1)];
 }
 
-function rankOfLabel(name) {
-  return report.isProfile && name === "function" ? 0 : 1;
+/** These name a row by themselves, so they come first. */
+function isNamingLabel(name) {
+  return name === "function" || name === "benchmark";
 }
 
 function labelColumn(table, { name, values }, rowOf) {
@@ -48,9 +49,11 @@ function nameCell(sample, text, ownLabel) {
   );
 }
 
-/** Puts the numbers next to the name in a profile, whose other labels are long and matter less. */
+/** Puts the numbers next to a name that says which row it is, since the other labels are long and matter less. */
 export function withLabelColumns(labels, numbers) {
-  return report.isProfile ? [labels[0], ...numbers, ...labels.slice(1)] : [...labels, ...numbers];
+  return report.isProfile || isNamingLabel(labels[0].title)
+    ? [labels[0], ...numbers, ...labels.slice(1)]
+    : [...labels, ...numbers];
 }
 
 /** Returns the column of a metric. A caveat that every row has is marked once, in its head. */
@@ -59,7 +62,7 @@ export function metricColumn(table, metric, rowOf = (row) => row) {
   const { values, marks } = report.tables[table].columns[metric];
   const common = commonCaveats(marks);
   const sampleOf = (row) => ({ table, row: rowOf(row) });
-  const unit = unitOf(report.metrics[metric]);
+  const unit = sharedUnit(report.metrics[metric]);
   const explanation = [name, unit && `(${unit})`].join(" ").trim();
   return {
     key: name,

@@ -1,6 +1,6 @@
 // The views of a comparison: the verdict, the table of changes, and the trees of both sides.
 
-import { caveatMarks, caveatsView } from "./caveats.js";
+import { caveatMarks, caveatsOfMetric, caveatsView } from "./caveats.js";
 import { labelColumns, metricChooser, withLabelColumns } from "./columns.js";
 import { entryAt, metricNamed, metricsOf, numberAt, report, resultOf, sequence, titleOf } from "./data.js";
 import { detailsButton } from "./details.js";
@@ -99,7 +99,8 @@ function overallCard() {
 function meansCard(means) {
   const [first, ...others] = means.map(({ metric, percent, pairs }) => {
     const title = metricNamed(metric) < 0 ? metric : titleOf(metricNamed(metric));
-    return { text: `${title}: ${signedPercent(numberAt(percent, 0))}`, rows: counted(pairs, "row") };
+    const marks = caveatMarks(caveatsOfMetric(metricNamed(metric)));
+    return { text: [`${title}: ${signedPercent(numberAt(percent, 0))}`, marks], rows: counted(pairs, "row") };
   });
   const lines = others.map(({ text, rows }) => h("p", null, text, h("small", null, ` over ${rows}`)));
   return card(
@@ -258,7 +259,7 @@ function changeColumns(changes, verdictAt) {
       cell: ({ row, metric }) => sideCell({ table, row }, metric),
     });
   return [
-    column("percent", "Change, %", {
+    column("percent", "Percent", {
       number: (change) => changeOf(change).percent,
       text: percentText,
       cell: percentCell,
@@ -303,7 +304,7 @@ function amountText(change) {
 function verdictCell(change, verdict) {
   const { p } = changeOf(change);
   const failsGate = entryAt(report.comparison.failsGate, change.row) && report.tables.old.size > 1;
-  const test = !Number.isNaN(p) && h("small", null, ` p=${p.toFixed(3)}`);
+  const test = !Number.isNaN(p) && h("small", null, p < 0.001 ? " p<0.001" : ` p=${p.toFixed(3)}`);
   return [
     h("span", { class: verdict }, verdict),
     test,

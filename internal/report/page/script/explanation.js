@@ -27,7 +27,7 @@ function anyProgramFor(metric) {
   return report.programs?.find((program) => outputStep(program, metric));
 }
 
-/** Returns {program, values, remark}. There are values only if they lead to what the page shows. */
+/** Returns {program, values, remark}. A formula has a value only if it leads to what the page shows. */
 function workingsOf(sample, metric) {
   const runs = (sample ? runsOf(sample) : []).filter((run) => outputStep(report.programs[run.program], metric));
   if (runs.length === 0) {
@@ -48,7 +48,18 @@ function workingsOf(sample, metric) {
   const rounding = 1e-6;
   const agrees = nearest.distance === 0 || nearest.distance <= rounding * Math.abs(shown);
   if (agrees) return nearest;
-  return { program: nearest.program, remark: "The counts alone do not give this result, so no numbers are filled in." };
+  return {
+    program: nearest.program,
+    values: givenValues(nearest),
+    remark: "Only the counts and params are filled in.",
+  };
+}
+
+/** Is for a result that has been withheld, as when it rests on too few samples. Its steps would mislead too. */
+function givenValues({ program, values }) {
+  const given = [];
+  for (const step of program.steps.filter((each) => !each.terms)) given[step.operation] = values[step.operation];
+  return given;
 }
 
 /** Makes one step of a counter that is just the event of its own name. */
@@ -69,9 +80,10 @@ function withoutNamesakes(steps) {
 function stepItem(step, depth, values) {
   const deepest = 8;
   const style = { marginLeft: `${0.7 * Math.min(depth, deepest)}rem` };
-  const value = values && h("b", null, ` = ${stepValueText(step, values[step.operation])}`);
+  const isKnown = values?.[step.operation] !== undefined;
+  const value = isKnown && h("b", null, ` = ${stepValueText(step, values[step.operation])}`);
   const formula = step.terms?.map((term) => term.text).join("");
-  const filled = values && step.terms?.length > 1 && step.terms.map((term) => filledTerm(term, values));
+  const filled = isKnown && step.terms?.length > 1 && step.terms.map((term) => filledTerm(term, values));
   const source = step.column && step.column !== step.name && `from ${step.column}`;
   const kind = [step.kind !== "metric" && step.kind, step.origin, source].filter(Boolean).join(", ");
   return h(

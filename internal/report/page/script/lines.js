@@ -8,7 +8,7 @@ import { h, svg } from "./dom.js";
 import { extentOf, unitOf } from "./numbers.js";
 import { momentOf, plot } from "./plot.js";
 import { firstFrom, sampleAlong, valuesAlong } from "./tracks.js";
-import { hueOfRoot } from "./tree.js";
+
 import { valueWithUnit } from "./values.js";
 
 // The size of a drawing in its own units. It is stretched to fit its chart.
@@ -23,6 +23,13 @@ export function metricCaption(metric, unit = unitOf(report.metrics[metric])) {
   return detailsButton({ metric }, titleOf(metric), caveatMarks(caveatsOfMetric(metric)), h("small", null, ` ${unit}`));
 }
 
+// The first few lines take the colours that differ most.
+const lineHues = ["hue0", "hue2", "hue3", "hue4", "hue5", "hue1", "hue6", "hue7"];
+
+export function hueOfLine(index) {
+  return lineHues[index];
+}
+
 export function swatch(hue) {
   return h("i", { class: `swatch ${hue}` });
 }
@@ -34,13 +41,18 @@ export function lineChart({ metric, tracks, behind, range }) {
   const values = valueRange(extentOf([...lines.flat(), ...shaded].map((point) => point.value)));
   const y = (value) => (drawingHeight * (1 - shareOf(value, values))).toFixed(2);
   const paths = lines.map((points, index) =>
-    svg("path", { class: `line ${hueOfRoot(index)}`, d: linePath(points, y) }),
+    svg("path", { class: `line ${hueOfLine(index)}`, d: linePath(points, y) }),
   );
+  const dots = lines.map((points, index) => svg("path", { class: `dots ${hueOfLine(index)}`, d: dotPath(points, y) }));
   const band = shaded.length > 0 && svg("path", { class: "band", d: bandPath(shaded, y) });
   const times = [...new Set(tracks.flatMap((track) => track.times))].sort((a, b) => a - b);
   const read = (time) => readLines(tracks, metric, nearestTime(times, time));
   const label = `${titleOf(metric)} over time`;
-  const area = plot({ key: `chart.${metric}`, label, range, times, read }, gridLines(values), drawing(band, paths));
+  const area = plot(
+    { key: `chart.${metric}`, label, range, times, read },
+    gridLines(values),
+    drawing(band, paths, dots),
+  );
   const caption = h("figcaption", null, metricCaption(metric));
   return h("figure", { class: "chart" }, caption, valueAxis(values), area, timeAxis(range));
 }
@@ -92,6 +104,13 @@ function linePath(points, y) {
   return commands.join("");
 }
 
+/** Marks where the values are, if they are few enough, since a line between distant times is only a guess. */
+function dotPath(points, y) {
+  const mostDots = 60;
+  const valued = points.length > mostDots ? [] : points.filter((point) => !Number.isNaN(point.value));
+  return valued.map(({ x, value }) => `M${x.toFixed(1)} ${y(value)}h0`).join("");
+}
+
 /** Covers the range of the values at each x. */
 function bandPath(points, y) {
   const columnWidth = 2;
@@ -126,7 +145,7 @@ function readLines(tracks, metric, time) {
       if (!result) continue;
       const value = h("b", null, valueWithUnit(metric, result), caveatMarks(result.caveats));
       samples.push(sample);
-      lines.push([swatch(hueOfRoot(hue)), track.name && `${track.name} `, value]);
+      lines.push([swatch(hueOfLine(hue)), track.name && `${track.name} `, value]);
     }
   }
   if (samples.length === 0) return null;

@@ -4,7 +4,7 @@ import { labelsOf, nameOf, report, resultOf, titleOf, verdictOf } from "./data.j
 import { detailsButton } from "./details.js";
 import { h, hint, pageSection, percent } from "./dom.js";
 import { oneTabStop } from "./keys.js";
-import { counted, unitOf } from "./numbers.js";
+import { counted, sharedUnit } from "./numbers.js";
 import { hueOfRoot, whyNotDrawn } from "./tree.js";
 import { valueButton } from "./values.js";
 
@@ -53,7 +53,7 @@ function metricRows(samples, { metric, children = [] }, depth, hue) {
 }
 
 function breakableUnit(metric) {
-  return unitOf(report.metrics[metric])
+  return sharedUnit(report.metrics[metric])
     .split(/(?=\/)/)
     .map((part) => [part, h("wbr")]);
 }

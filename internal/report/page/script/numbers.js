@@ -61,19 +61,28 @@ export function unitOf(metric) {
   return metric.unit === "1" ? "" : (metric.unit ?? "");
 }
 
+export function isTime(metric) {
+  return /^second($|\/)/.test(unitOf(metric));
+}
+
+/** Returns the unit for the head of a column. It is "" for a time, since each of those has a unit of its own. */
+export function sharedUnit(metric) {
+  return isTime(metric) ? "" : unitOf(metric);
+}
+
 /** Returns a value and its unit, with a time in s, ms, µs or ns as fits. */
 export function scaled(metric, value) {
-  const [isTime, rest] = metric.unit?.match(/^second($|\/.*)/) ?? [];
-  if (!isTime) return { value, unit: unitOf(metric) };
+  if (!isTime(metric)) return { value, unit: unitOf(metric) };
   const symbols = ["s", "ms", "µs", "ns"];
   const thousands = value ? Math.max(0, Math.min(3, -Math.floor(Math.log10(Math.abs(value)) / 3))) : 0;
-  return { value: value * 1000 ** thousands, unit: symbols[thousands] + rest };
+  return { value: value * 1000 ** thousands, unit: metric.unit.replace("second", symbols[thousands]) };
 }
 
 export function quantityText(metric, amount) {
   const { value, unit } = scaled(metric, amount);
   if (Number.isNaN(value)) return noValue;
-  return `${formatNumber(metric, value)}${unit === "%" ? "" : " "}${unit}`.trim();
+  const number = formatNumber(metric, value);
+  return unit === "%" ? `${number}%` : `${number} ${unit.replace(/^1\//, "per ")}`.trim();
 }
 
 /** Returns the lowest and the highest of some numbers, of which NaN is none. If there are none, low is above high. */

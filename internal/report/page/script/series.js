@@ -1,17 +1,17 @@
 // The view of a series: the tree over time, a heat map if there are many series, and a chart for each metric.
 
-import { timeText } from "./axes.js";
+import { rangeText } from "./axes.js";
 import { report } from "./data.js";
 import { button, chooser, h, hint, pageSection, show } from "./dom.js";
 import { heatMap, heatMapSettings } from "./heatmap.js";
-import { lineChart, swatch } from "./lines.js";
+import { hueOfLine, lineChart, swatch } from "./lines.js";
 import { counted } from "./numbers.js";
 import { pointed, zoomTo } from "./plot.js";
 import { metricAdder, shownMetrics } from "./rows.js";
 import { stackChart } from "./stack.js";
 import { go, setting, watch } from "./state.js";
 import { readTracks } from "./tracks.js";
-import { hueOfRoot, treeSections } from "./tree.js";
+import { treeSections } from "./tree.js";
 
 const mostLines = 8; // that colours can tell apart
 
@@ -66,7 +66,7 @@ function seriesCharts(all) {
 }
 
 function lineLegend(lines, behind) {
-  const entries = lines.map((track, index) => h("span", null, swatch(hueOfRoot(index)), track.name || "(no name)"));
+  const entries = lines.map((track, index) => h("span", null, swatch(hueOfLine(index)), track.name || "(no name)"));
   const band = behind.length > 0 && h("span", null, swatch("band"), `Range of all ${behind.length} series`);
   return h("p", { class: "legend" }, entries, band);
 }
@@ -100,7 +100,7 @@ function zoomTools(range, all) {
     const low = Math.max(all.low, Math.min(centre - shown / 2, all.high - shown));
     zoomTo({ low, high: low + shown });
   };
-  const step = length / 100;
+
   return [
     h(
       "span",
@@ -111,10 +111,6 @@ function zoomTools(range, all) {
       button("zoom.later", "→", () => showAround(middle + length / 2, length), { "aria-label": "Later" }),
       button("zoom.all", "All", () => go({ from: "", to: "" }), { "aria-label": "Show all the time" }),
     ),
-    h(
-      "span",
-      { class: "status" },
-      `${report.timeline.label} ${timeText(range.low, step)} to ${timeText(range.high, step)}`,
-    ),
+    h("span", { class: "status" }, `${report.timeline.label} ${rangeText(range)}`),
   ];
 }

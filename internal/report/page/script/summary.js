@@ -1,7 +1,18 @@
 // The view that opens the page: the bottleneck, what else is past its threshold, and the main figures.
 
 import { caveatMarks, warningItem } from "./caveats.js";
-import { labelsOf, nameOf, numberAt, report, resultOf, sequence, subjects, titleOf, verdictOf } from "./data.js";
+import {
+  kindOf,
+  labelsOf,
+  nameOf,
+  numberAt,
+  report,
+  resultOf,
+  sequence,
+  subjects,
+  titleOf,
+  verdictOf,
+} from "./data.js";
 import { detailsButton } from "./details.js";
 import { foldedList, h, hint, joined, pageSection } from "./dom.js";
 import { oneTabStop } from "./keys.js";
@@ -60,7 +71,8 @@ export function bottleneckCards(sample) {
 }
 
 function bottleneckCard(sample, { section, path, doubt, advice }) {
-  const places = [shortened(nameOf(sample), 200), path?.length > 1 && path.map(titleOf).join(" › ")].filter(Boolean);
+  const name = shortened(nameOf({ ...sample, isPair: Boolean(report.comparison && path) }), 200);
+  const places = [name, path?.length > 1 && path.map(titleOf).join(" › ")].filter(Boolean);
   const where = places.length > 0 && h("p", { class: "where" }, places.join(" · "));
   const warning = doubt && h("p", { class: "doubt" }, `This is uncertain, because ${doubt}.`);
   const byRow = sample.table === "totals" && bottlenecksByRow(section);
@@ -71,7 +83,8 @@ function bottleneckCard(sample, { section, path, doubt, advice }) {
   const metric = path.at(-1);
   const result = resultOf(sample, metric);
   const named = [titleOf(metric), result && [" ", valueWithUnit(metric, result), caveatMarks(result.caveats)]];
-  const heading = [doubt ? "Uncertain bottleneck: " : "Bottleneck: ", detailsButton({ sample, metric }, named)];
+  const side = report.comparison && `${kindOf(sample)} · `;
+  const heading = [side, doubt ? "Uncertain bottleneck: " : "Bottleneck: ", detailsButton({ sample, metric }, named)];
 
   return card(doubt ? "uncertain" : "alarm", heading, where, warning, advice && h("p", null, advice), byRow);
 }
@@ -115,7 +128,7 @@ function extremesCard() {
   };
   const line = (table, lead) => {
     const ends = extremesOf(table, metric);
-    return ends?.low < ends?.high && h("p", null, lead, end("lowest", ends.lowest), ", ", end("highest", ends.highest));
+    return ends?.low < ends?.high && h("p", null, lead, end("lowest", ends.lowest), "; ", end("highest", ends.highest));
   };
   const lines = [line("rows", "In one row: "), line("series", "In total: ")].filter(Boolean);
   return lines.length > 0 && card("calm minor", titleOf(metric), lines);
@@ -167,12 +180,8 @@ function tile(sample, metric) {
   return detailsButton(
     { sample, metric },
     h("span", { class: "name" }, titleOf(metric)),
-    h(
-      "span",
-      null,
-      h("b", { class: result.isFlagged && "flagged" }, figure),
-      h("small", null, ` ${unit} ${errorText(metric, result)}`),
-    ),
+    h("span", null, h("b", { class: result.isFlagged && "flagged" }, figure), h("small", null, ` ${unit}`)),
+    h("small", null, errorText(metric, result)),
     sample.table === "totals" && !report.isProfile && rangeOfRows(metric, value / result.value || 1),
   );
 }

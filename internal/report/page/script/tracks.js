@@ -6,7 +6,7 @@ import { extentOf, medianOf } from "./numbers.js";
 
 /** Returns {tracks, together, low, high, untimed, repeated}. together has the tracks of all series added up. */
 export function readTracks() {
-  const tracks = tracksOf("rows", report.timeline.series);
+  const tracks = tracksOf("rows", report.timeline.series ?? []);
   const together = tracksOf("moments", report.timeline.together ?? []);
   for (const track of together) track.name = `All together ${track.name}`.trim();
   const moments = [...new Set(tracks.flatMap((track) => track.times))].sort((a, b) => a - b);

@@ -4,7 +4,7 @@ import { caveatMarks } from "./caveats.js";
 import { hasCaveat, report, resultOf } from "./data.js";
 import { detailsButton } from "./details.js";
 import { h } from "./dom.js";
-import { formatNumber, formatShort, quantityText, scaled, unitOf } from "./numbers.js";
+import { formatNumber, formatShort, isTime, quantityText, scaled } from "./numbers.js";
 
 export function signOf(result) {
   if (result.status !== "ok") return "";
@@ -14,7 +14,9 @@ export function signOf(result) {
   return hasCaveat(result, "approximate") ? "≈ " : "";
 }
 
+/** Returns a value for a table, which gives its unit elsewhere unless it is a time. */
 export function valueText(metric, result) {
+  if (isTime(report.metrics[metric])) return valueWithUnit(metric, result);
   return signOf(result) + formatNumber(report.metrics[metric], result.value);
 }
 
@@ -27,8 +29,8 @@ export function errorText(metric, result) {
   if (!Number.isNaN(result.spread)) return `±${result.spread.toFixed(1)}%`;
   if (!(result.stdErr > 0)) return "";
   const { value, unit } = scaled(report.metrics[metric], Number(result.stdErr.toPrecision(2)));
-  const isRescaled = unit !== unitOf(report.metrics[metric]);
-  return `± ${formatShort(value, 2)}${isRescaled ? ` ${unit}` : ""}`;
+
+  return `± ${formatShort(value, 2)}${isTime(report.metrics[metric]) ? ` ${unit}` : ""}`;
 }
 
 /** Makes a value that opens to its formula. It has no marks for the caveats in the set except. */
