@@ -19,6 +19,7 @@ type batchAdder = record.BatchAdder[Sample]
 
 const (
 	groupsAhead  = 32   // that are found before any is added to
+	entriesAhead = 8    // of the cache, that are fetched before they are needed
 	cachedFrom   = 5000 // samples; a smaller sum is not worth the memory of a groupCache
 	cacheBits    = 13
 	longestShort = 16
@@ -27,7 +28,7 @@ const (
 func (s *Sum) addAll(samples []Sample) error {
 	var groups [groupsAhead]*group
 	for len(samples) > 0 {
-		found := s.findGroups(groups[:0], samples[:min(len(samples), groupsAhead)])
+		found := s.findGroups(groups[:0], samples)
 		if len(found) == 0 {
 			if err := s.Add(&samples[0]); err != nil {
 				return err
@@ -36,7 +37,7 @@ func (s *Sum) addAll(samples []Sample) error {
 			continue
 		}
 		for _, g := range found {
-			number.Prefetch(g.sums)
+			number.PrefetchToChange(g.sums)
 		}
 		for i, g := range found {
 			if err := s.addToGroup(g, &samples[i]); err != nil {
@@ -48,12 +49,16 @@ func (s *Sum) addAll(samples []Sample) error {
 	return nil
 }
 
-// findGroups appends the groups of the first samples, until one is unlike the last that was added, or has a new group.
+// findGroups appends the groups of up to groupsAhead samples, until one is unlike
+// the last that was added, or has a new group.
 func (s *Sum) findGroups(groups []*group, samples []Sample) []*group {
 	if s.schema == nil || s.schema.shared == nil || s.layout.origin == nil {
 		return groups
 	}
-	for i := range samples {
+	for i := range min(len(samples), groupsAhead) {
+		if s.cache != nil && i+entriesAhead < len(samples) {
+			s.prefetchEntry(&samples[i+entriesAhead])
+		}
 		sample := &samples[i]
 		isAlike := sample.nestedBy == "" && list.Same(s.schema.shared, sample.Events) && s.layout.fits(sample)
 		if !isAlike {
@@ -63,7 +68,7 @@ func (s *Sum) findGroups(groups []*group, samples []Sample) []*group {
 		if g == nil {
 			break
 		}
-		number.Prefetch(g.first[:])
+		number.PrefetchToChange(g.first[:])
 		groups = append(groups, g)
 	}
 	return groups
@@ -83,7 +88,7 @@ func (s *Sum) knownGroupOf(sample *Sample) *group {
 		return s.lookUp(sample)
 	}
 	key := shortTextOf(value)
-	entry := &s.cache.entries[key.hash()>>(64-cacheBits)]
+	entry := &s.cache.entries[key.place()]
 	if entry.group == nil {
 		entry.value = key
 		entry.group = s.lookUp(sample)
@@ -94,14 +99,23 @@ func (s *Sum) knownGroupOf(sample *Sample) *group {
 	return entry.group
 }
 
+// prefetchEntry fetches the entry that knownGroupOf will want, if the sample proves to be like the last.
+func (s *Sum) prefetchEntry(sample *Sample) {
+	kept := s.layout.kept
+	if len(kept) == 1 && kept[0].index < len(sample.Labels) {
+		place := shortTextOf(sample.Labels[kept[0].index].Value).place()
+		number.Prefetch(s.cache.entries[place : place+1])
+	}
+}
+
 // A groupCache finds a group by the value of its one label, with one access to memory where a map takes three.
 // Each value has one place in it. The first to come keeps that, so the cores soon only read the cache.
 type groupCache struct {
-	label   string // in lower case
 	entries [1 << cacheBits]struct {
 		value shortText
 		group *group
 	}
+	label string // in lower case
 }
 
 // A shortText holds a text of up to longestShort bytes. Its head and tail may overlap.
@@ -124,4 +138,5 @@ func shortTextOf(text string) shortText {
 	return short
 }
 
-func (t shortText) hash() uint64 { return scramble(t.head + t.tail<<1) }
+// place returns the index of the text's entry in a groupCache.
+func (t shortText) place() uint64 { return scramble(t.head+t.tail<<1) >> (64 - cacheBits) }

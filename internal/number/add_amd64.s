@@ -39,16 +39,25 @@ done:
 	MOVQ CX, ret+48(FP)
 	RET
 
-// func prefetchBytes(start unsafe.Pointer, size uintptr)
-TEXT ·prefetchBytes(SB), NOSPLIT, $0-16
+// func prefetchBytes(start unsafe.Pointer, size uintptr, toChange bool)
+TEXT ·prefetchBytes(SB), NOSPLIT, $0-17
 	MOVQ start+0(FP), SI
 	MOVQ size+8(FP), DX
 	ADDQ SI, DX
 	ANDQ $~63, SI
+	CMPB toChange+16(FP), $0
+	JNE  change
 
-line:
-	BYTE $0x0f; BYTE $0x0d; BYTE $0x0e // PREFETCHW (SI), which the assembler does not know
+read:
+	PREFETCHT0 (SI)
 	ADDQ       $64, SI
 	CMPQ       SI, DX
-	JCS        line
+	JCS        read
+	RET
+
+change:
+	BYTE $0x0f; BYTE $0x0d; BYTE $0x0e // PREFETCHW (SI), which the assembler does not know
+	ADDQ $64, SI
+	CMPQ SI, DX
+	JCS  change
 	RET

@@ -6,4 +6,4 @@ func appendCells(dst []byte, values []float64) []byte { return appendCellsPortab
 
 func addExactly(sums, terms []float64) int { return addExactlyPortable(sums, terms) }
 
-func prefetch[T any]([]T) {}
+func prefetch[T any]([]T, bool) {}
