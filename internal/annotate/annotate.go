@@ -27,7 +27,8 @@ import (
 
 const (
 	// Leading is the value of Spec.Top for the functions that matter: at most [MostLeading], each with 1% or more.
-	Leading     = -1
+	Leading = -1
+	// MostLeading keeps the default listing to a few screens.
 	MostLeading = 5
 	// DefaultContext is how many lines are shown before and after a line that has a cost.
 	DefaultContext = 2

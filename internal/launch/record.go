@@ -107,7 +107,7 @@ func waitUnlessStopped(cmd *exec.Cmd, signals <-chan os.Signal) error {
 		case signal := <-signals:
 			if asksToStop(signal) {
 				_ = cmd.Process.Kill() // it may have ended already
-				<-ended
+				<-ended                //nolint:errcheck // this only reports the kill
 				return ErrInterrupted
 			}
 		}

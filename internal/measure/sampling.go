@@ -30,9 +30,7 @@ func Sample(request Request) (*Counting, error) {
 		events := slices.DeleteFunc(pt.machine.Countable(), func(event *model.Def) bool {
 			return p.obstacleTo(event) != noObstacle || p.whyNotSampled(event) != ""
 		})
-		var err error
-		pt.metrics, pt.needs, err = p.compile(events, p.Options.Params)
-		if err != nil {
+		if err := p.compileWithOneClock(pt, events); err != nil {
 			return nil, err
 		}
 		parts = append(parts, pt)
@@ -45,6 +43,18 @@ func Sample(request Request) (*Counting, error) {
 	c.Args = p.recordArguments(parts)
 	c.Remarks = p.remarks(parts)
 	return c, nil
+}
+
+// compileWithOneClock leaves out task-clock unless a metric cannot do without it. It measures
+// the same as [SampledClock], and the samples of the two would give a function two times.
+func (p *planner) compileWithOneClock(pt *part, events []*model.Def) error {
+	isOtherClock := func(event *model.Def) bool { return eventname.IsClock(event.Name) && event.Name != SampledClock }
+	var err error
+	pt.metrics, pt.needs, err = p.compile(slices.DeleteFunc(slices.Clone(events), isOtherClock), p.Options.Params)
+	if err == nil && slices.ContainsFunc(neededAmong(events, pt.metrics), isOtherClock) {
+		pt.metrics, pt.needs, err = p.compile(events, p.Options.Params)
+	}
+	return err
 }
 
 // whyNotSampled returns what follows an event's name in the Reason of an [Absence], or "" if it can be sampled.

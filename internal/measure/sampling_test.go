@@ -72,3 +72,18 @@ func TestSampleFillsOneGroupInTheOrderOfTheMetrics(t *testing.T) {
 		t.Errorf("%d metrics are absent, want %d", len(got.Absent), len(reasons))
 	}
 }
+
+func TestSampleTakesASecondClockOnlyIfItIsNeeded(t *testing.T) {
+	cat := testenv.Must(catalog.Builtin("generic"))(t)
+	for metric, want := range map[string]string{
+		"cpu_time":   "-e cpu-clock",
+		"task-clock": "-e cpu-clock -e task-clock",
+	} {
+		opts := catalog.Options{Metrics: []string{metric}}
+		request := measure.Request{Catalog: cat, Options: opts, Host: &host.Host{}}
+		got := strings.Join(testenv.Must(measure.Sample(request))(t).Args, " ")
+		if got != want {
+			t.Errorf("%s: got %s, want %s", metric, got, want)
+		}
+	}
+}
