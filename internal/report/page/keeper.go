@@ -9,11 +9,10 @@ import (
 
 // How much one table of a page holds. Beyond it a page is slow to open, and too large to send.
 const (
-	maxRows          = 100_000
-	maxPairs         = 10_000    // of a comparison, in which each takes the memory of several rows
-	maxNumbers       = 5_000_000 // values and counts
-	maxSeriesNumbers = 2_000_000 // for a series, whose charts need few of them
-	maxSideNumbers   = 1_000_000 // for each further table, and for each side of a comparison
+	maxRows        = 100_000
+	maxPairs       = 10_000    // of a comparison, in which each takes the memory of several rows
+	maxNumbers     = 4_000_000 // values and counts
+	maxSideNumbers = 1_000_000 // for each further table, and for each side of a comparison
 )
 
 // A keeper holds the records of one table within its limits. When they have too many numbers, it

@@ -20,7 +20,7 @@ func recordAt(series, time int, value float64) *record {
 func TestALongSeriesKeepsItsPeaksItsGapsAndItsEnd(t *testing.T) {
 	const length = 20_000
 	special := map[int]float64{17: 500, 9000: 300, 12_345: -40, 15_000: math.NaN(), length - 1: 100}
-	k := newSeriesKeeper(3, []int{2}, maxSeriesNumbers)
+	k := newSeriesKeeper(3, []int{2}, maxNumbers)
 	k.maxRows = 200
 	for time := range length {
 		value, isSpecial := special[time]

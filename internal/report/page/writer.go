@@ -41,7 +41,7 @@ func NewWriter(out io.Writer, header *analysis.Header, journal *Journal) *Writer
 		w.rows = newKeeper(len(header.Metrics), w.glossary.mainMetrics(), maxNumbers)
 		return w
 	}
-	w.rows = newSeriesKeeper(len(header.Metrics), w.glossary.mainMetrics(), maxSeriesNumbers)
+	w.rows = newSeriesKeeper(len(header.Metrics), w.glossary.mainMetrics(), maxNumbers)
 	w.placer = newPlacer(header)
 	w.breakdown = analysis.NewBreakdown(header)
 	return w

@@ -33,7 +33,7 @@ for (const [name, write] of Object.entries(pages).filter(([each]) => wanted.leng
     }
   }
 }
-const page = await harness.open(phases(), { viewport: { width: 1280, height: 1250 } });
+const page = await harness.open(phases(), { viewport: { width: 1280, height: 1575 } });
 await page.screenshot({ path: join(folder, "readme.png") });
 await harness.stop();
 for (const fault of harness.faults) console.error(fault);

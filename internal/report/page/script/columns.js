@@ -4,7 +4,7 @@ import { caveatMarks } from "./caveats.js";
 import { entryAt, labelsOf, numberAt, report, resultOf, titleOf, verdictOf } from "./data.js";
 import { detailsButton } from "./details.js";
 import { chooser, h } from "./dom.js";
-import { roomForName, shortened } from "./names.js";
+import { isNarrow, roomForName, shortened } from "./names.js";
 import { sharedUnit } from "./numbers.js";
 import { valueButton, valueText } from "./values.js";
 
@@ -51,9 +51,8 @@ function nameCell(sample, text, ownLabel) {
 
 /** Puts the numbers next to a name that says which row it is, since the other labels are long and matter less. */
 export function withLabelColumns(labels, numbers) {
-  return report.isProfile || isNamingLabel(labels[0].title)
-    ? [labels[0], ...numbers, ...labels.slice(1)]
-    : [...labels, ...numbers];
+  const isNameEnough = report.isProfile || isNamingLabel(labels[0].title) || isNarrow();
+  return isNameEnough ? [labels[0], ...numbers, ...labels.slice(1)] : [...labels, ...numbers];
 }
 
 /** Returns the column of a metric. A caveat that every row has is marked once, in its head. */

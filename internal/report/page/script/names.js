@@ -31,5 +31,9 @@ function foldedAt(name, foldDepth) {
 
 /** Returns how many letters of a name a cell of a table has room for. */
 export function roomForName() {
-  return window.matchMedia("(max-width: 40rem)").matches ? 60 : 110;
+  return isNarrow() ? 60 : 110;
+}
+
+export function isNarrow() {
+  return window.matchMedia("(max-width: 40rem)").matches;
 }

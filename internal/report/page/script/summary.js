@@ -36,14 +36,7 @@ export function summaryView() {
     "Summary",
     isEmpty && hint("The input has no rows."),
     !isEmpty && samples.length === 0 && hint(`The rows have no total: ${whyNoSubject()}.`),
-    oneTabStop(
-      h(
-        "div",
-        null,
-        findings,
-        main.map((sample) => tiles(sample, main.length > 1)),
-      ),
-    ),
+    oneTabStop(h("div", null, findings, main.map(tiles))),
   );
 }
 
@@ -166,11 +159,13 @@ function flaggedCard(sample) {
   return card("alarm", "Past a threshold", lines, nameOf(sample) && h("p", { class: "where" }, nameOf(sample)));
 }
 
-function tiles(sample, isNamed) {
+function tiles(sample) {
   const mostTiles = 8;
   const metrics = report.headline.filter((metric) => report.metrics[metric].name !== "share_pct" || !report.isProfile);
   const list = metrics.slice(0, mostTiles).map((metric) => tile(sample, metric));
-  return [isNamed && h("h3", null, nameOf(sample)), h("div", { class: "tiles" }, list)];
+  const hasRanges = sample.table === "totals" && !report.isProfile;
+  const caption = nameOf(sample) && hint(nameOf(sample), hasRanges && ", and the range of the rows");
+  return [caption, h("div", { class: "tiles" }, list)];
 }
 
 function tile(sample, metric) {
@@ -194,5 +189,5 @@ function tileNumber(metric, value) {
 function rangeOfRows(metric, factor) {
   const { low, high } = extremesOf("rows", metric) ?? {};
   const text = (value) => tileNumber(metric, factor * value);
-  return low < high && h("small", { title: "The range of the rows" }, `${text(low)} to ${text(high)}`);
+  return low < high && h("small", null, `${text(low)} to ${text(high)}`);
 }
