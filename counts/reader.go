@@ -49,7 +49,7 @@ type Options struct {
 	// is a series that is cut into pieces by a date, or by a column of numbers that Catalog lacks.
 	Delta bool
 
-	needsHandle
+	needsHandle //nolint:unused // profile.NeedsOf reaches it
 	requestHandle //nolint:unused // record.Compares reaches it
 }
 

@@ -100,13 +100,19 @@ func (d dataSection) survey() survey {
 		switch {
 		case kind == recordLost && len(body) >= 2*wordSize:
 			reported += d.order.Uint64(body[wordSize:])
-		case kind == recordLostSamples && len(body) >= wordSize:
+		case kind == recordLostSamples && len(body) >= wordSize && !d.isFiltered(r):
 			totals += d.order.Uint64(body)
 		case hasPayload(kind):
 			return survey{lost: max(reported, totals)}
 		}
 		_, _ = records.Discard(len(r)) // it cannot fail, as the record is buffered
 	}
+}
+
+// isFiltered reports whether a record of lost samples counts those that the user's own BPF filter dropped.
+func (d dataSection) isFiltered(record []byte) bool {
+	const flagsOffset, droppedByFilter = 4, 1 << 15 // PERF_RECORD_MISC_LOST_SAMPLES_BPF
+	return d.order.Uint16(record[flagsOffset:])&droppedByFilter != 0
 }
 
 // hasPayload reports whether data follows a record that its size leaves out, so that the next cannot be found.
