@@ -28,6 +28,10 @@ type data struct {
 	SortedBy  int       `json:"sortedBy"` // or -1
 	IsProfile bool      `json:"isProfile"`
 
+	// These say that the table of rows lacks some, which the totals have.
+	IsCutByTop  bool `json:"isCutByTop,omitempty"`
+	IsCutByRoom bool `json:"isCutByRoom,omitempty"`
+
 	WhyNoTotals string   `json:"whyNoTotals,omitempty"`
 	KeptApart   []string `json:"keptApart,omitempty"` // the labels that no total may mix
 

@@ -18,7 +18,6 @@ type timeline struct {
 	Series    []*oneSeries `json:"series"`
 	Together  []*oneSeries `json:"together,omitempty"` // the series in the table of moments
 	IsThinned bool         `json:"isThinned,omitempty"`
-	IsPartial bool         `json:"isPartial,omitempty"` // --top left out rows
 }
 
 type oneSeries struct {
@@ -101,14 +100,13 @@ func addTimes(t *table, records []*record) {
 }
 
 // addTimeline adds the series of the result, with the totals of each and of all together.
-func (w *Writer) addTimeline(d *data, isPartial bool) error {
+func (w *Writer) addTimeline(d *data) error {
 	rows := w.rows.records
 	line := &timeline{
 		Label:     phrase.Printable(w.header.Moment),
 		Scale:     w.placer.clock.Scale,
 		Series:    w.placer.series,
 		IsThinned: w.rows.isThinned,
-		IsPartial: isPartial,
 	}
 	if !hasTimes(rows) {
 		line.Scale = series.Order
@@ -116,7 +114,7 @@ func (w *Writer) addTimeline(d *data, isPartial bool) error {
 	}
 	addTimes(d.Tables[rowsTable], rows)
 	d.Timeline = line
-	if isPartial || w.breakdown == nil || len(line.Series) < 2 {
+	if d.IsCutByTop || w.breakdown == nil || len(line.Series) < 2 {
 		return nil
 	}
 	if err := w.addSeriesTotals(d); err != nil {
@@ -146,7 +144,7 @@ func (w *Writer) addSeriesTotals(d *data) error {
 // total would be of other series, and a line through them would mislead.
 func (w *Writer) addMomentTotals(d *data) error {
 	together := newPlacer(w.header)
-	k := newSeriesKeeper(len(w.header.Metrics), w.rows.main, maxSideNumbers)
+	k := newSeriesKeeper(len(w.header.Metrics), w.rows.main, maxNumbers/2) // there are at least two series
 	err := w.breakdown.EachMoment(func(row *analysis.Row) {
 		r := w.glossary.newRecord(row, maxProgramsWithTotals)
 		together.place(r)

@@ -96,10 +96,12 @@ func (w *Writer) Close(footer analysis.Footer) error {
 	w.rows.fit()
 	d := newData(w.header, w.journal, w.glossary)
 	d.Remarks = slices.Concat(topRemarks(footer), footer.Remarks, w.rows.remarks())
+	d.IsCutByTop = footer.LeftOut > 0
+	d.IsCutByRoom = w.rows.leftOut > 0
 	d.Tables[rowsTable] = tableOf(w.rows.records, w.header.Labels, w.rows.metrics)
 	d.Tables[totalsTable] = w.totals(footer.Totals)
 	if w.placer != nil {
-		if err := w.addTimeline(d, footer.LeftOut > 0); err != nil {
+		if err := w.addTimeline(d); err != nil {
 			return err
 		}
 	}

@@ -3,6 +3,8 @@
 // A [Trace] has a limit on its points. When it reaches the limit it merges them
 // in pairs, and each point then keeps the lowest and the highest value that it
 // covers. So a series of any length takes constant memory, and no peak is lost.
+//
+// The HTML page keeps whole rows instead. A [Clock] reads their times, and [Thin] chooses those that have the peaks.
 package series
 
 import (

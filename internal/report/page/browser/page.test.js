@@ -331,6 +331,11 @@ describe("profiles", () => {
     assert.match(await textOf(page, ".frame-readout"), /Instructions 3,000.*7\.0%/s);
   });
 
+  test("the highest cost of a cut table is not called that of the profile", async () => {
+    const page = await openInput(inputs.smallProfile(), "--ascending", "--top", "2");
+    assert.match(await textOf(page, "#summary"), /Highest cost among the rows on this page: parse/);
+  });
+
   test("a function has its callers and callees", async () => {
     const page = await openInput(inputs.smallProfile(), "-m", "Ir");
     const rowsOf = (caption) => textsOf(page, `table[aria-label="${caption}"] tbody tr > :nth-child(-n+2)`);

@@ -108,7 +108,11 @@ function edgeGrid(id, title, nearEnds, farEnds) {
     const name = { key: "function", title, text, cell: (row) => functionButton(id, farEnds[edges[row]]) };
     const metrics = shownMetrics("columns").filter((metric) => report.tables.edges.columns[metric]);
     const numbers = metrics.map((metric) => metricColumn("edges", metric, (row) => edges[row]));
-    const footer = () => ({ rows: [], remark: edges.length === 0 && `${title} no function of the profile.` });
+    const footer = () => ({
+      rows: [],
+      remark:
+        edges.length === 0 && `${title} no function${report.calls.edgesLeftOut ? " that the page has room for" : ""}.`,
+    });
     return { size: edges.length, columns: [name, ...numbers], footer };
   };
   return grid({ id, caption: title, content, dependsOn: ["function", "columns"], hasFilter: false });

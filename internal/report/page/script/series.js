@@ -17,7 +17,7 @@ const mostLines = 8; // that colours can tell apart
 
 export function seriesView() {
   if (!report.timeline) return null;
-  if (report.timeline.isPartial) return noCharts("--top left out rows");
+  if (report.isCutByTop) return noCharts("--top left out rows");
   const all = readTracks();
   if (all.moments < 2) return noCharts("there are fewer than two times");
   const charts = h("div");

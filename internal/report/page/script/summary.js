@@ -40,6 +40,10 @@ export function summaryView() {
   );
 }
 
+function amongShown() {
+  return report.isCutByTop || report.isCutByRoom ? " among the rows on this page" : "";
+}
+
 export function whyNoSubject() {
   return report.whyNoTotals ?? "none was formed";
 }
@@ -94,7 +98,7 @@ function bottlenecksByRow(section) {
   const commonest = [...rowsByName].sort(([, a], [, b]) => b - a);
   const texts = commonest.slice(0, mostNamed).map(([name, rows]) => `${name} in ${counted(rows, "row")}`);
   if (commonest.length > mostNamed) texts.push("others in fewer");
-  return h("p", null, `Row by row: ${texts.join(", ")}.`);
+  return h("p", null, `Row by row${report.isCutByTop ? amongShown() : ""}:  ${texts.join(", ")}.`);
 }
 
 /** Returns the samples of a table that have the lowest and the highest value, or null if none has one. */
@@ -124,7 +128,7 @@ function extremesCard() {
     return ends?.low < ends?.high && h("p", null, lead, end("lowest", ends.lowest), "; ", end("highest", ends.highest));
   };
   const lines = [line("rows", "In one row: "), line("series", "In total: ")].filter(Boolean);
-  return lines.length > 0 && card("calm minor", titleOf(metric), lines);
+  return lines.length > 0 && card("calm minor", titleOf(metric) + amongShown(), lines);
 }
 
 function hotspotCard() {
@@ -137,7 +141,7 @@ function hotspotCard() {
   const name = labels.find((label) => label.name === "function")?.value ?? nameOf(sample);
   const share = report.metrics.findIndex((each) => each.name === "share_pct");
   const figures = [metric, share].filter((each) => rows.columns[each]).map((each) => figureOf(sample, each));
-  const heading = ["Highest cost: ", detailsButton({ sample }, shortened(name, 100))];
+  const heading = [`Highest cost${amongShown()}: `, detailsButton({ sample }, shortened(name, 100))];
   return card("calm", heading, h("p", null, joined(figures, " · ")));
 }
 
@@ -164,7 +168,8 @@ function tiles(sample) {
   const metrics = report.headline.filter((metric) => report.metrics[metric].name !== "share_pct" || !report.isProfile);
   const list = metrics.slice(0, mostTiles).map((metric) => tile(sample, metric));
   const hasRanges = sample.table === "totals" && !report.isProfile;
-  const caption = nameOf(sample) && hint(nameOf(sample), hasRanges && ", and the range of the rows");
+  const caption =
+    nameOf(sample) && hint(nameOf(sample), hasRanges && `, and the range${amongShown() || " of the rows"}`);
   return [caption, h("div", { class: "tiles" }, list)];
 }
 
