@@ -14,7 +14,7 @@ import (
 	"example.com/metricc.git/internal/report/sheet"
 )
 
-// MaxShown is how many series of one input are drawn.
+// MaxShown is how many series of one input get sparklines.
 const MaxShown = 8
 
 // Name tells apart the series of one input, such as those of each CPU. moment is the label that gives the time.
