@@ -102,7 +102,8 @@ func (s *selector) lookup(name string) *model.Def {
 	}
 	matches := s.catalog.Match(name)
 	// A column such as Operations keeps its own spelling, though a built-in has gained the counter operations.
-	isColumn := len(matches) > 0 && s.catalog.IsAdded(matches[0]) && slices.Contains(s.columns.Names, name)
+	isAdded := len(matches) > 0 && s.columns.Has(name) && s.catalog.IsAdded(matches[0])
+	isColumn := isAdded && slices.Contains(s.columns.Names, name)
 	if len(matches) > 0 && !isColumn {
 		return matches[0]
 	}
@@ -124,7 +125,7 @@ func (s *selector) earlierMeaning(def *model.Def) *model.Def {
 	switch {
 	case len(matches) > 0 && !matches[0].Pos.File.Builtin && s.catalog.IsAdded(def):
 		return matches[0]
-	case len(matches) == 0 && s.catalog.IsAdded(def) && s.columns.Has(def.Name): // last, as Has reads every column
+	case len(matches) == 0 && s.columns.Has(def.Name) && s.catalog.IsAdded(def): // IsAdded is slow the first time
 		return s.columns.Adopt(def.Name)
 	}
 	return nil

@@ -26,6 +26,8 @@ type Columns struct {
 	pmu     *model.PMU         // of the catalog
 	kind    string             // of core, that the columns are from; "" unless the processor is hybrid
 
+	lowerNames map[string]bool // made by Has
+
 	groups   []group      // nil unless an event has copies in several
 	repeated map[int]bool // whether the event of a first column has copies; set along with groups
 }
@@ -175,7 +177,13 @@ func (c *Columns) caveat(def *model.Def, column int) string {
 
 // Has reports whether a column has this name, in any letter case.
 func (c *Columns) Has(name string) bool {
-	return slices.ContainsFunc(c.Names, func(other string) bool { return strings.EqualFold(name, other) })
+	if c.lowerNames == nil {
+		c.lowerNames = make(map[string]bool, len(c.Names))
+		for _, own := range c.Names {
+			c.lowerNames[strings.ToLower(own)] = true
+		}
+	}
+	return c.lowerNames[strings.ToLower(name)]
 }
 
 // Adopt returns an event for the column of this name, which the catalog does not know, or nil.

@@ -90,10 +90,9 @@ type armProduct struct {
 	Revision    pmu.Text `json:"minor_revision"`
 }
 
-var armNumber = regexp.MustCompile(`^0x[0-9a-fA-F]{1,3}$`)
-
 // processors returns "" if the specification does not identify the core.
 func (p armProduct) processors() string {
+	armNumber := regexp.MustCompile(`^0x[0-9a-fA-F]{1,3}$`)
 	if !armNumber.MatchString(string(p.Implementer)) || !armNumber.MatchString(string(p.Part)) {
 		return ""
 	}

@@ -141,6 +141,9 @@ func (d *decoder) header(doc *tomldoc.Value) {
 func (d *decoder) version(field *tomldoc.Value) {
 	d.Version = d.text(field)
 	d.VersionPos = d.pos(field.Pos)
+	if d.file.Builtin {
+		return
+	}
 	_, valid := ParseVersion(d.Version)
 	if !valid && field.Kind == tomldoc.String {
 		d.fail(field.Pos, CodeBadValue, `version must be a semantic version such as "1.0.0", not %q`, d.Version)
