@@ -122,6 +122,19 @@ var gbenchCases = []readCase{
 	{strings.ReplaceAll(strings.ToUpper(gbenchHeader)+"A,4,500,250,ms,,,,,\n", ",", ", "), gbenchFirst},
 	{gbenchHeader + `"A",4,50`, "f:2: the input is cut off"},
 	{gbenchHeader + `"A",4,x,250,ms,,,,,` + "\n", `f:2: real_time of "A": "x" is not a number`},
+	{gbenchHeader + `"A",4,banan,250,ms,,,,,` + "\n", `f:2: real_time of "A": "banan" is not a number`},
+}
+
+func TestGoogleBenchmarksNaNIsAbsentUnderADecimalComma(t *testing.T) {
+	const want = "benchmark=A run=1 operations:4 duration_time:2 cpu_time:NaN!missing-event"
+	for _, cell := range []string{"nan", "-nan", "inf"} {
+		input := strings.ReplaceAll(gbenchHeader, ",", ";") + "A;4;0,5;" + cell + ";s;;;;;\n"
+		samples, _, err := readAll(strings.NewReader(input), counts.Options{Decimal: ','})
+		got := describe(samples)
+		if err != nil || got != want {
+			t.Errorf("%s: got %s, %v", cell, got, err)
+		}
+	}
 }
 
 func jmhResult(members, unit, data string) string {

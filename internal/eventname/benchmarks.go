@@ -13,21 +13,34 @@ const (
 	InstructionCount = "instructions"
 )
 
+// PerOpSuffix ends the name of a mean for one operation.
+const PerOpSuffix = "_per_op"
+
+// The metrics of the built-in catalogs that give the cost of one operation.
+const (
+	TimePerOp         = "time_per_op"
+	CPUTimePerOp      = "cpu_time_per_op"
+	BytesPerOp        = "bytes_per_op"
+	AllocsPerOp       = "allocs_per_op"
+	CyclesPerOp       = "cycles_per_op"
+	InstructionsPerOp = "instructions_per_op"
+)
+
 // CostOf returns the event that a built-in metric such as time_per_op divides
 // by the operations. It returns "" for any other name. Letter case is ignored.
 func CostOf(metric string) string {
 	switch strings.ToLower(metric) {
-	case "time_per_op":
+	case TimePerOp:
 		return WallTime
-	case "cpu_time_per_op":
+	case CPUTimePerOp:
 		return CPUTime
-	case "bytes_per_op":
+	case BytesPerOp:
 		return AllocatedBytes
-	case "allocs_per_op":
+	case AllocsPerOp:
 		return Allocations
-	case "cycles_per_op":
+	case CyclesPerOp:
 		return CycleCount
-	case "instructions_per_op":
+	case InstructionsPerOp:
 		return InstructionCount
 	}
 	return ""

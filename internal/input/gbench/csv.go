@@ -30,17 +30,17 @@ const firstCounter = 10
 
 // patterns match lines that are not rows.
 type patterns struct {
-	// header has the prefix of a log and the separator as groups. A spreadsheet may have changed the quotes and that.
+	// The groups of header are the prefix of a log and the separator. A spreadsheet may change quotes and separators.
 	header *regexp.Regexp
 	cpus   *regexp.Regexp
 	cache  *regexp.Regexp
 }
 
-var lines = sync.OnceValue(func() *patterns {
+var linePatterns = sync.OnceValue(func() *patterns {
 	const gap = `[" ]*[,;\t][" ]*`
 	return &patterns{
-		header: regexp.MustCompile(`(?i)^(|.*?[\s|\]>:])"?name[" ]*([,;\t])[" ]*iterations` + gap + `real_time` + gap +
-			`cpu_time` + gap + `(time_unit` + gap + `)?bytes_per_second`),
+		header: regexp.MustCompile(`(?i)` + suite.PrefixGroup + `"?name[" ]*([,;\t])[" ]*iterations` + gap +
+			`real_time` + gap + `cpu_time` + gap + `(time_unit` + gap + `)?bytes_per_second`),
 		cpus:  regexp.MustCompile(`^Run on \((\d+) X `),
 		cache: regexp.MustCompile(`^\s*(L\d \w+ \d+ KiB)`),
 	}
@@ -76,13 +76,17 @@ func parseHeader(line string) *header {
 		return nil
 	}
 	line = suite.Prefix{}.Strip(line)
-	match := lines().header.FindStringSubmatch(line)
-	if match == nil || strings.ContainsAny(match[1], ",;") { // a table of the user's own has further columns in front
+	match := linePatterns().header.FindStringSubmatch(line)
+	if match == nil {
 		return nil
 	}
-	h := &header{prefix: suite.PrefixLike(match[1]), separator: rune(match[2][0])}
+	before, separator := match[1], match[2]
+	if strings.ContainsAny(before, ",;") { // a table of the user's own has further columns in front
+		return nil
+	}
+	h := &header{prefix: suite.PrefixLike(before), separator: rune(separator[0])}
 	var err error
-	h.columns, err = h.cellsOf(line[len(match[1]):])
+	h.columns, err = h.cellsOf(strings.TrimPrefix(line, before))
 	if err != nil {
 		return nil
 	}
@@ -106,21 +110,21 @@ func (h *header) cellsOf(line string) ([]string, error) {
 	return cells, err
 }
 
-// usesPlainTable reports whether a command is one for the CSV as a plain table, with the label name
-// and an event for each column. The first release read it so, and such commands must keep their results.
+// usesPlainTable reports whether a command treats the CSV as a plain table, with the label name and an event
+// for each column. The results of such commands are a released interface. docs/benchmarks.md lists the rules.
 func usesPlainTable(columns []string, ctx *record.Context) bool {
 	named := slices.Concat(ctx.Request.Names, ctx.By)
 	isColumn := func(name string) bool {
 		_, found := list.FindFold(columns, name)
 		return found
 	}
-	isOfSuite := func(name string) bool {
+	needsBenchmarks := func(name string) bool {
 		isLabel := strings.EqualFold(name, label.Benchmark) || strings.EqualFold(name, label.Run)
 		return !isColumn(name) && (isLabel || eventname.IsBenchmarkCounter(name) || eventname.CostOf(name) != "")
 	}
 	isFixed := func(name string) bool { return slices.Contains(fixedColumns, strings.ToLower(name)) }
 	switch {
-	case slices.ContainsFunc(named, isOfSuite):
+	case slices.ContainsFunc(named, needsBenchmarks):
 		return false
 	case slices.ContainsFunc(named, isFixed), ctx.Knows(keyRealTime), ctx.Knows(keyIterations):
 		return true
@@ -132,8 +136,8 @@ func usesPlainTable(columns []string, ctx *record.Context) bool {
 // A csvReader goes through the lines of a CSV.
 type csvReader struct {
 	table
-	*header       // nil until it has come
-	prefix        suite.Prefix
+	*header                    // nil until it has come
+	logPrefix     suite.Prefix // that of the first header, which the lines before it have too
 	cpus          int
 	caches        []string
 	unfinishedRow string // whose quoted cell goes on in the next line
@@ -141,10 +145,11 @@ type csvReader struct {
 
 // read reads a record for each repetition.
 func (h *header) read(input *text.Reader, ctx *record.Context) (*record.Source, error) {
-	r := &csvReader{table: table{ctx: ctx}, prefix: h.prefix}
+	r := &csvReader{table: table{ctx: ctx}, logPrefix: h.prefix}
 	isCounter := func(column string) bool { return !slices.Contains(fixedColumns, column) && ctx.Knows(column) }
 	_, groupsByName := list.FindFold(ctx.By, keyName)
-	r.keepsName = groupsByName || slices.ContainsFunc(h.columns, isCounter) && len(ctx.Request.Names) == 0
+	showsKnownCounters := len(ctx.Request.Names) == 0 && slices.ContainsFunc(h.columns, isCounter)
+	r.keepsName = groupsByName || showsKnownCounters // as a plain table would have it
 	err := input.Each(func(raw []byte) error { return r.parseLine(string(raw), input.Unended) })
 	if err != nil {
 		return nil, err
@@ -161,7 +166,7 @@ func (r *csvReader) parseLine(raw string, isLast bool) error {
 		r.header = h
 		return nil
 	}
-	line := r.unfinishedRow + r.prefix.Strip(raw)
+	line := r.unfinishedRow + r.logPrefix.Strip(raw)
 	r.unfinishedRow = ""
 	if r.header == nil {
 		r.parsePreamble(line)
@@ -177,9 +182,9 @@ func (r *csvReader) parseLine(raw string, isLast bool) error {
 		return nil
 	}
 	cells, err := r.cellsOf(line)
-	isRow := isQuoted || err == nil && len(cells) >= min(len(r.columns), firstCounter) && cells[0] != ""
+	hasUsualCells := err == nil && len(cells) >= min(len(r.columns), firstCounter) && cells[0] != ""
 	switch {
-	case !isRow: // it is the benchmark's own output
+	case !isQuoted && !hasUsualCells: // it is the benchmark's own output
 		return nil
 	case err != nil:
 		return errors.New("the row has a quote in the wrong place")
@@ -190,10 +195,10 @@ func (r *csvReader) parseLine(raw string, isLast bool) error {
 // parsePreamble reads a line about the machine, which --benchmark_out puts before the header.
 func (r *csvReader) parsePreamble(line string) {
 	const mostCaches = 100
-	if match := lines().cpus.FindStringSubmatch(line); match != nil {
+	if match := linePatterns().cpus.FindStringSubmatch(line); match != nil {
 		r.cpus, _ = strconv.Atoi(match[1]) // a number out of range only makes the machine differ
 	}
-	match := lines().cache.FindStringSubmatch(line)
+	match := linePatterns().cache.FindStringSubmatch(line)
 	if match != nil && len(r.caches) < mostCaches {
 		r.caches = append(r.caches, match[1])
 	}
@@ -254,6 +259,10 @@ func (r *csvReader) parseCell(parsed *row, column, cell string) error {
 
 // numberIn reads a number as C++ prints it, or with the decimal comma of a spreadsheet.
 func (r *csvReader) numberIn(cell string) (float64, error) {
+	unsigned := strings.TrimPrefix(cell, "-")
+	if unsigned == "nan" || unsigned == "inf" { // neither gives a count
+		return math.NaN(), nil
+	}
 	mark := r.ctx.Decimal
 	if mark == 0 && r.separator != ',' {
 		mark = number.Mark(cell)
@@ -262,10 +271,7 @@ func (r *csvReader) numberIn(cell string) (float64, error) {
 		return number.Parse(cell, mark)
 	}
 	value, err := strconv.ParseFloat(cell, 64)
-	switch {
-	case strings.HasSuffix(cell, "nan"): // it may have a sign
-		return math.NaN(), nil
-	case err != nil:
+	if err != nil {
 		return 0, fmt.Errorf("%s is not a number", record.Excerpt(cell))
 	}
 	return value, nil

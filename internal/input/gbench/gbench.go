@@ -73,7 +73,7 @@ func (r *row) check() error {
 		return errors.New("a row has no name")
 	case r.outcome != suite.Measured || r.aggregateOf != "" || r.isComplexity():
 		return nil
-	case !(r.iterations >= 1):
+	case r.iterations < 1 || math.IsNaN(r.iterations):
 		return fmt.Errorf("the benchmark %s has no number of iterations", record.Excerpt(r.name))
 	case r.timeUnit != "" && eventname.PerSecond(r.timeUnit) == 0:
 		return fmt.Errorf("the benchmark %s has the time unit %s, and not ns, us, ms or s",
@@ -92,9 +92,9 @@ func (r *row) addCounter(name string, number float64) {
 	case eventname.CostOf(name) == eventname.AllocatedBytes, eventname.CostOf(name) == eventname.Allocations:
 		value.Kind = suite.Cost
 		value.Name = eventname.CostOf(name)
-	case strings.HasSuffix(name, "_per_op"):
+	case strings.HasSuffix(name, eventname.PerOpSuffix):
 		value.Kind = suite.PerOp
-		value.Name = strings.TrimSuffix(name, "_per_op")
+		value.Name = strings.TrimSuffix(name, eventname.PerOpSuffix)
 	}
 	r.counters = append(r.counters, value)
 }
@@ -103,14 +103,13 @@ func (r *row) addCounter(name string, number float64) {
 type table struct {
 	ctx       *record.Context
 	rows      []row
-	values    int // in all rows
+	size      suite.Size
 	setup     []record.Setting
 	keepsName bool // the rows have the label name too
 }
 
 func (t *table) add(r row) error {
-	t.values += len(r.counters)
-	if err := suite.CheckSize(len(t.rows)+1, len(r.counters), t.values); err != nil {
+	if err := t.size.Add(len(r.counters)); err != nil {
 		return err
 	}
 	t.rows = append(t.rows, r)
@@ -120,28 +119,33 @@ func (t *table) add(r row) error {
 // source returns a record for each repetition.
 func (t *table) source() (*record.Source, error) {
 	markAggregates(t.rows)
-	hasRuns := map[string]bool{}
+	hasRuns := map[string]bool{} // by the name of a benchmark
 	for _, r := range t.rows {
-		hasRuns[r.name] = hasRuns[r.name] || r.aggregateOf == ""
-	}
-	const remedy = "as with --benchmark_report_aggregates_only; record the repetitions too"
-	var results []suite.Result
-	hasAnyRun := false
-	for i := range t.rows {
-		r := &t.rows[i]
-		switch {
-		case r.aggregateOf == "":
-			results = append(results, t.resultOf(r))
-			hasAnyRun = true
-		case !hasRuns[r.aggregateOf] && !r.isComplexity():
-			hasRuns[r.aggregateOf] = true // so that it is said once
-			lost := suite.Result{Outcome: suite.Lost, Reason: "there are only its aggregates, " + remedy}
-			lost.Labels = t.labelsOf(r.aggregateOf)
-			results = append(results, lost)
+		if r.aggregateOf == "" {
+			hasRuns[r.name] = true
 		}
 	}
-	if !hasAnyRun && len(t.rows) > 0 {
+	const remedy = "as with --benchmark_report_aggregates_only; record the repetitions too"
+	if len(hasRuns) == 0 && len(t.rows) > 0 {
 		return nil, errors.New("there are only aggregates such as the mean, " + remedy)
+	}
+	var results []suite.Result
+	isReported := map[string]bool{}
+	for i := range t.rows {
+		r := &t.rows[i]
+		if r.aggregateOf == "" {
+			results = append(results, t.resultOf(r))
+			continue
+		}
+		if hasRuns[r.aggregateOf] || isReported[r.aggregateOf] || r.isComplexity() {
+			continue
+		}
+		isReported[r.aggregateOf] = true
+		results = append(results, suite.Result{
+			Labels:  t.labelsOf(r.aggregateOf),
+			Outcome: suite.Lost,
+			Reason:  "there are only its aggregates, " + remedy,
+		})
 	}
 	return suite.Build(t.ctx, results, t.setup)
 }

@@ -131,10 +131,12 @@ func (r *jsonRow) readMember(doc *suite.Document, key string) error {
 // readSkipped reads the mark of a skipped benchmark. As only those have it, a number there is a counter of the user's.
 func (r *jsonRow) readSkipped(doc *suite.Document) error {
 	var raw json.RawMessage
-	err := suite.Decode(doc, &raw)
+	if err := suite.Decode(doc, &raw); err != nil {
+		return err
+	}
 	r.isSkipped = string(raw) == "true"
 	r.takeCounter("skipped", raw)
-	return err
+	return nil
 }
 
 func (r *jsonRow) readCounter(doc *suite.Document, name string) error {
@@ -143,7 +145,7 @@ func (r *jsonRow) readCounter(doc *suite.Document, name string) error {
 		return err
 	}
 	r.takeCounter(name, raw)
-	return suite.CheckSize(0, len(r.counters), 0)
+	return suite.CheckValues(len(r.counters))
 }
 
 // takeCounter passes over a member that is no number, such as the label.

@@ -1,6 +1,7 @@
 package gobench
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,6 +24,10 @@ type packageRun struct {
 	wantsReason bool // the line before reported the last of them
 }
 
+// noNumbers is the reason for a result whose name was printed, but not its numbers.
+const noNumbers = "its line has no numbers"
+
+// An unmeasured is a run without values. Its name is "" if it stands for the whole package.
 type unmeasured struct {
 	name    string
 	outcome suite.Outcome
@@ -51,20 +56,19 @@ func (r *packageRun) takeCrash(line string, followsOutcome bool) {
 
 func (r *packageRun) last() *unmeasured { return &r.unmeasured[len(r.unmeasured)-1] }
 
-func (r *packageRun) takeOutcome(name string, isSkip bool) error {
+// takeOutcome takes the line that says that a benchmark failed or was skipped.
+func (r *packageRun) takeOutcome(name string, outcome suite.Outcome) error {
 	if r.started == name {
 		r.started = ""
 	}
 	reason := r.lastLog
 	r.announced = ""
 	r.lastLog = ""
-	if isSkip {
-		return r.note(unmeasured{name: name, outcome: suite.Skipped, reason: reason})
-	}
-	if strings.HasPrefix(r.lastFailure(), name+"/") { // it failed only because a sub-benchmark did
+	followsFailedChild := strings.HasPrefix(r.lastFailure(), name+"/")
+	if outcome == suite.Failed && followsFailedChild { // it failed only because that sub-benchmark did
 		return nil
 	}
-	return r.note(unmeasured{name: name, outcome: suite.Failed, reason: reason})
+	return r.addUnmeasured(unmeasured{name: name, outcome: outcome, reason: reason})
 }
 
 // lastFailure returns the name of the last benchmark that failed, or "".
@@ -77,7 +81,8 @@ func (r *packageRun) lastFailure() string {
 	return ""
 }
 
-func (r *packageRun) note(each unmeasured) error {
+// addUnmeasured records a failure or a skip. The next line may give its reason.
+func (r *packageRun) addUnmeasured(each unmeasured) error {
 	const most = 10_000
 	if len(r.unmeasured) >= most {
 		return failure.Errorf(failure.ErrLimit, "more than the limit of %d failures and skips in one package", most)
@@ -88,6 +93,15 @@ func (r *packageRun) note(each unmeasured) error {
 	return nil
 }
 
+// start takes a name, with "Benchmark" in front, whose numbers are yet to come.
+func (r *packageRun) start(name string) {
+	r.abandon(noNumbers)
+	r.started = strings.TrimPrefix(name, namePrefix)
+}
+
+// running returns the benchmark that has been named and has no outcome yet, or "".
+func (r *packageRun) running() string { return cmp.Or(r.started, r.announced) }
+
 // abandon notes that the benchmark which has started, if one has, will get no numbers.
 func (r *packageRun) abandon(reason string) {
 	if r.started != "" {
@@ -96,20 +110,12 @@ func (r *packageRun) abandon(reason string) {
 	}
 }
 
-// closePackage takes the line in which go test sums up a package. detail is its time, or why it did not run.
-func (p *parser) closePackage(pkg string, hasFailed bool, detail string) error {
-	run := &p.current
-	if hasFailed {
-		reason := "go test reports FAIL, so some benchmarks may not have run"
-		if strings.HasPrefix(detail, "[") {
-			reason = strings.Trim(detail, "[]")
-		}
-		run.fail(reason)
+// reasonOfPackage says why a package failed. detail ends its FAIL line: a time, or a cause such as "[build failed]".
+func reasonOfPackage(detail string) string {
+	if strings.HasPrefix(detail, "[") {
+		return strings.Trim(detail, "[]")
 	}
-	if run.hasHeader {
-		pkg = p.config.get(keyPkg)
-	}
-	return p.endPackage(pkg)
+	return "go test reports FAIL, so some benchmarks may not have run"
 }
 
 // fail notes that the test binary did not succeed. The benchmarks that it
@@ -117,9 +123,7 @@ func (p *parser) closePackage(pkg string, hasFailed bool, detail string) error {
 func (r *packageRun) fail(reason string) {
 	if r.crash != "" {
 		reason = r.crash
-		if r.started == "" {
-			r.started = r.announced
-		}
+		r.started = r.running()
 	}
 	isExplained := r.crash == "" && r.lastFailure() != ""
 	r.abandon(reason)
@@ -130,10 +134,11 @@ func (r *packageRun) fail(reason string) {
 
 // endPackage adds the runs without values, now that their package is known.
 func (p *parser) endPackage(pkg string) error {
-	p.current.abandon("its line has no numbers")
-	named := p.config.get(keyPkg)
+	p.current.abandon(noNumbers)
+	// A package that did not build has printed no "pkg:", so its name holds only for these runs.
+	lastPrinted := p.config.get(keyPkg)
 	p.config.set(keyPkg, pkg)
-	defer p.config.set(keyPkg, named)
+	defer p.config.set(keyPkg, lastPrinted)
 	for _, each := range p.current.unmeasured {
 		result := suite.Result{Outcome: each.outcome, Reason: each.reason}
 		if err := p.add(each.name, result); err != nil {
@@ -146,14 +151,13 @@ func (p *parser) endPackage(pkg string) error {
 
 func (p *parser) endInput() error {
 	run := &p.current
+	isAnnounced := run.announced != "" && run.hasHeader // without a header, a lone name may be prose
 	switch {
-	case run.hasEnded:
+	case run.hasEnded: // nothing is missing
 	case run.crash != "":
 		run.fail(run.crash)
-	case run.started != "" || run.announced != "" && run.hasHeader:
-		if run.started == "" {
-			run.started = run.announced
-		}
+	case run.started != "" || isAnnounced:
+		run.started = run.running()
 		run.abandon(fmt.Sprintf("the input is cut off in line %d", p.line))
 	case run.hasHeader:
 		p.ctx.Warn("the output does not end in PASS or FAIL, so it may be cut off")

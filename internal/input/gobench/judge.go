@@ -21,13 +21,15 @@ import (
 
 const (
 	namePrefix = "Benchmark"
-	// numbers matches the iterations and the first value of a result, up to its unit.
-	numbers = `\d+\s+(?:[-+]?[\d.]+(?:[eE][-+]?\d+)?|NaN)\s+`
+	// firstNumbers matches the iterations and the first value of a result, up to its unit.
+	firstNumbers = `\d+\s+(?:[-+]?[\d.]+(?:[eE][-+]?\d+)?|NaN)\s+`
 )
 
-// telltale matches a result or a failure. Its first group is what stands before that, and its second the first unit.
-var telltale = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(|.*?[\s|\]>:])(?:Benchmark\S*\s+` + numbers + `([^\s\d]\S*)|--- FAIL: Benchmark)`)
+// resultOrFailure matches a line with the result or the failure of a benchmark.
+// Its groups are the text in front of that, and the first unit of a result.
+var resultOrFailure = sync.OnceValue(func() *regexp.Regexp {
+	const result = `Benchmark\S*\s+` + firstNumbers + `([^\s\d]\S*)`
+	return regexp.MustCompile(suite.PrefixGroup + `(?:` + result + `|--- FAIL: Benchmark)`)
 })
 
 // Judge matches text that has a result of a benchmark. That may be the output of a program which
@@ -55,22 +57,26 @@ func survey(head string) (prefix suite.Prefix, found bool) {
 			continue
 		}
 		line = suite.Prefix{}.Strip(line)
-		if event, ok := parseEvent(line); ok {
+		if event, ok := parseTestEvent(line); ok {
 			if strings.HasPrefix(event.Output, namePrefix) {
 				return suite.Prefix{}, true
 			}
 			continue
 		}
-		match := telltale().FindStringSubmatch(line)
+		match := resultOrFailure().FindStringSubmatch(line)
 		if match == nil {
 			continue
 		}
 		before, unit := match[1], match[2]
-		isSure := hasHeader || unit == "" || strings.Contains(unit, "/")
-		switch {
-		case isSure && before == "":
+		isFailure := unit == ""
+		hasUsualUnit := strings.Contains(unit, "/") // such as ns/op
+		if !hasHeader && !isFailure && !hasUsualUnit {
+			continue // it may be prose
+		}
+		if before == "" {
 			return suite.Prefix{}, true
-		case isSure && !found:
+		}
+		if !found {
 			prefix = suite.PrefixLike(before)
 			found = true
 		}

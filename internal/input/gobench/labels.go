@@ -1,7 +1,6 @@
 package gobench
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -77,8 +76,8 @@ func (p *parser) parseConfig(line string) error {
 	if !ok {
 		return nil
 	}
-	isGoTests := key == keyPkg || key == keyCPU || key == keyArch || key == keyOS
-	if !isGoTests && !p.config.hasRoomFor(key) {
+	isStandard := key == keyPkg || key == keyCPU || key == keyArch || key == keyOS
+	if !isStandard && !p.config.hasRoomFor(key) {
 		return nil
 	}
 	if key == keyPkg {
@@ -95,12 +94,14 @@ func (p *parser) parseConfig(line string) error {
 
 // cutConfig splits "key: value". As Go's format has it, a key starts in lower case and has no capitals or spaces.
 func cutConfig(line string) (key, value string, ok bool) {
-	key, value, ok = strings.Cut(line, ":")
+	key, value, hasColon := strings.Cut(line, ":")
 	first, _ := utf8.DecodeRuneInString(key)
 	isBarred := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsUpper(r) }
+	if !hasColon || !unicode.IsLower(first) || strings.ContainsFunc(key, isBarred) {
+		return "", "", false
+	}
 	isSeparated := value == "" || value[0] == ' ' || value[0] == '\t'
-	ok = ok && isSeparated && unicode.IsLower(first) && !strings.ContainsFunc(key, isBarred)
-	return key, strings.TrimSpace(value), ok
+	return key, strings.TrimSpace(value), isSeparated
 }
 
 // labelled returns the results with their labels.
@@ -133,6 +134,7 @@ func (p *parser) labelled() []suite.Result {
 
 // varyingKeys returns the keys that have several values for one benchmark. As in
 // benchstat, such results are not repeats of each other, so these keys become labels.
+// A key does not vary just because earlier results lack it: it may be a later benchmark's own output.
 func (p *parser) varyingKeys() []string {
 	type benchmark struct{ pkg, name string }
 	previous := map[benchmark]config{}
@@ -159,17 +161,24 @@ func (p *parser) commonSuffix() string {
 		if p.results.List[i].Outcome != suite.Measured {
 			continue
 		}
-		stem := strings.TrimRight(from.name, "0123456789")
-		if stem == from.name || !strings.HasSuffix(stem, "-") {
-			return ""
-		}
-		suffix := from.name[len(stem)-1:]
-		if cmp.Or(common, suffix) != suffix {
+		suffix := procsSuffix(from.name)
+		differs := common != "" && suffix != common
+		if suffix == "" || differs {
 			return ""
 		}
 		common = suffix
 	}
 	return common
+}
+
+// procsSuffix returns the ending such as "-8" in which go test gives GOMAXPROCS, or "".
+func procsSuffix(name string) string {
+	stem := strings.TrimRight(name, "0123456789")
+	digits := strings.TrimPrefix(name, stem)
+	if digits == "" || !strings.HasSuffix(stem, "-") {
+		return ""
+	}
+	return "-" + digits
 }
 
 // setup returns what the results were measured on.

@@ -3,10 +3,12 @@ package gobench
 import (
 	"bufio"
 	"bytes"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"golang.org/x/perf/benchfmt"
 
@@ -26,12 +28,12 @@ type patterns struct {
 	numbers *regexp.Regexp // the rest of such a result
 }
 
-var lines = sync.OnceValue(func() *patterns {
+var linePatterns = sync.OnceValue(func() *patterns {
 	return &patterns{
 		outcome: regexp.MustCompile(`--- (FAIL|SKIP): Benchmark(\S*)`),
 		closing: regexp.MustCompile(`^(ok|FAIL)\s+(\S+)\s+([\d.]+s\b|\(cached\)|\[.*\])`),
 		started: regexp.MustCompile(`(?:^|[^\s#/])(Benchmark[^a-z\s]\S*) *\t|^(Benchmark[^a-z\s]\S*)  +`),
-		numbers: regexp.MustCompile(`(?:^|\s)(` + numbers + `ns/op(?:\s.*)?)$`),
+		numbers: regexp.MustCompile(`(?:^|\s)(` + firstNumbers + `ns/op(?:\s.*)?)$`),
 	}
 })
 
@@ -85,21 +87,34 @@ func (p *parser) parseLine(line string) error {
 	case strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: "):
 		p.current.takeCrash(line, wantsReason)
 	case strings.HasPrefix(line, "ok") || strings.HasPrefix(line, "FAIL"):
-		if match := lines().closing.FindStringSubmatch(line); match != nil {
-			return p.closePackage(match[2], match[1] == "FAIL", match[3])
-		}
-		return p.parseConfig(line)
+		return p.parseClosing(line)
 	default:
 		return p.parseConfig(line)
 	}
 	return nil
 }
 
+// parseClosing reads a line that starts like the last one of a package.
+func (p *parser) parseClosing(line string) error {
+	match := linePatterns().closing.FindStringSubmatch(line)
+	if match == nil {
+		return p.parseConfig(line) // a key may start with "ok"
+	}
+	status, pkg, detail := match[1], match[2], match[3]
+	if status == "FAIL" {
+		p.current.fail(reasonOfPackage(detail))
+	}
+	if p.current.hasHeader {
+		pkg = p.config.get(keyPkg)
+	}
+	return p.endPackage(pkg)
+}
+
 // parseBenchmark reads a line that has the word Benchmark, and reports whether it was about one.
 func (p *parser) parseBenchmark(line string) (bool, error) {
 	if strings.HasPrefix(line, namePrefix) {
-		words := strings.Fields(line)
-		if words[0] == line {
+		isNameAlone := !strings.ContainsFunc(line, unicode.IsSpace) // as -v prints it before the benchmark runs
+		if isNameAlone {
 			p.current.announced = strings.TrimPrefix(line, namePrefix)
 			p.current.lastLog = ""
 			return true, nil
@@ -109,18 +124,21 @@ func (p *parser) parseBenchmark(line string) (bool, error) {
 			return true, err
 		}
 	}
-	if match := lines().outcome.FindStringSubmatch(line); match != nil {
-		return true, p.current.takeOutcome(match[2], match[1] == "SKIP")
+	if match := linePatterns().outcome.FindStringSubmatch(line); match != nil {
+		status, name := match[1], match[2]
+		if status == "SKIP" {
+			return true, p.current.takeOutcome(name, suite.Skipped)
+		}
+		return true, p.current.takeOutcome(name, suite.Failed)
 	}
-	if match := lines().started.FindStringSubmatch(line); match != nil {
+	if match := linePatterns().started.FindStringSubmatch(line); match != nil {
 		name := match[1] + match[2] // only one of them matched
-		p.current.abandon("its line has no numbers")
-		p.current.started = strings.TrimPrefix(name, namePrefix)
+		p.current.start(name)
 		_, rest, _ := strings.Cut(line, name)
 		_, err := p.parseNumbers(rest)
 		return true, err
 	}
-	if telltale().MatchString(line) {
+	if resultOrFailure().MatchString(line) {
 		p.ctx.Warn("line %d looks like a result, but has other text in it, and is left out", p.line)
 		return true, nil
 	}
@@ -129,7 +147,7 @@ func (p *parser) parseBenchmark(line string) (bool, error) {
 
 // parseNumbers reports whether the text ends in the numbers of the benchmark that has started.
 func (p *parser) parseNumbers(text string) (bool, error) {
-	match := lines().numbers.FindStringSubmatch(text)
+	match := linePatterns().numbers.FindStringSubmatch(text)
 	if match == nil {
 		return false, nil
 	}
@@ -150,21 +168,25 @@ func (p *parser) parseResult(line string) (bool, error) {
 	if !isResult {
 		return false, nil
 	}
+	return true, p.takeResult(result)
+}
+
+func (p *parser) takeResult(result *benchfmt.Result) error {
 	name := string(result.Name)
 	if p.current.started != name {
-		p.current.abandon("its line has no numbers")
+		p.current.abandon(noNumbers)
 	}
 	p.current.started = ""
 	p.current.announced = ""
 	if result.Iters <= 0 { // it called Skip, or crashed, after its first iteration
-		return true, p.current.note(unmeasured{name: name, outcome: suite.Skipped, reason: p.current.lastLog})
+		return p.current.addUnmeasured(unmeasured{name: name, outcome: suite.Skipped, reason: p.current.lastLog})
 	}
 	measured := suite.Result{Operations: float64(result.Iters), Values: make([]suite.Value, 0, len(result.Values))}
 	for _, value := range result.Values {
 		measured.Values = append(measured.Values, valueOf(value))
 		p.units[printedUnit(value)] = true
 	}
-	return true, p.add(name, measured)
+	return p.add(name, measured)
 }
 
 // add adds a result, under the configuration that holds now.
@@ -183,29 +205,34 @@ func (p *parser) parseLastLine(line string) error {
 	if len(words) == 0 {
 		return nil
 	}
-	isCut := !p.isWholeUnit(words[len(words)-1]) || len(words)%2 == 1
+	endsInUnit := p.isWholeUnit(words[len(words)-1])
+	// A result has a name and the iterations, and then pairs of a value and a unit.
+	isWhole := endsInUnit && len(words)%2 == 0
+	startsResult := strings.HasPrefix(line, namePrefix) && len(words) > 1
 	switch {
-	case isCut && strings.HasPrefix(line, namePrefix) && len(words) > 1:
-		p.current.abandon("its line has no numbers")
-		p.current.started = strings.TrimPrefix(words[0], namePrefix)
+	case startsResult && !isWhole:
+		p.current.start(words[0])
 		return nil
-	case isCut && p.current.started != "" && !p.isWholeUnit(words[len(words)-1]):
+	case p.current.started != "" && !endsInUnit: // its numbers are cut off
 		return nil
 	}
 	return p.parseLine(line)
 }
 
-// isWholeUnit reports whether a word is no number, and not the mere start of a unit that is known.
+// usualUnits are those that go test prints itself.
+var usualUnits = []string{"ns/op", "B/op", "allocs/op", "MB/s"}
+
+// isWholeUnit reports whether a word is neither a number nor only the start of a known unit.
 func (p *parser) isWholeUnit(word string) bool {
 	if p.units[word] {
 		return true
 	}
-	continues := func(unit string) bool { return unit != word && strings.HasPrefix(unit, word) }
-	for unit := range p.units {
-		if continues(unit) {
+	known := slices.AppendSeq(slices.Clone(usualUnits), maps.Keys(p.units))
+	for _, unit := range known {
+		if unit != word && strings.HasPrefix(unit, word) {
 			return false
 		}
 	}
 	isNumber := strings.Trim(word, "0123456789.+-e") == ""
-	return !isNumber && !slices.ContainsFunc([]string{"ns/op", "B/op", "allocs/op", "MB/s"}, continues)
+	return !isNumber
 }

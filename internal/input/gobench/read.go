@@ -11,27 +11,23 @@ import (
 	"example.com/metricc.git/internal/input/text"
 )
 
-// An event is a line of go test -json. One line of the plain output may be spread over several.
-type event struct {
+// A testEvent is a line of go test -json. One line of the plain output may be spread over several.
+type testEvent struct {
 	Action  string
 	Package string
 	Output  string
 }
 
-// eventStart returns where an event starts in a line, or -1.
-func eventStart(line string) int {
+// parseTestEvent reads the event that a line has, perhaps after the prefix of a log.
+func parseTestEvent(line string) (testEvent, bool) {
 	if !strings.Contains(line, `"Action":`) {
-		return -1
+		return testEvent{}, false
 	}
-	return strings.Index(line, `{"`)
-}
-
-func parseEvent(line string) (event, bool) {
-	start := eventStart(line)
+	start := strings.Index(line, `{"`)
 	if start < 0 {
-		return event{}, false
+		return testEvent{}, false
 	}
-	var e event
+	var e testEvent
 	err := json.Unmarshal([]byte(line[start:]), &e)
 	return e, err == nil && e.Action != ""
 }
@@ -43,7 +39,7 @@ func read(input *text.Reader, ctx *record.Context, prefix suite.Prefix) (*record
 	err := input.Each(func(raw []byte) error {
 		p.line = input.Line
 		line := prefix.Strip(string(raw))
-		if e, ok := parseEvent(line); ok {
+		if e, ok := parseTestEvent(line); ok {
 			return events.add(e)
 		}
 		if input.Unended {
@@ -69,7 +65,7 @@ type eventJoiner struct {
 	unended map[string]string // the start of a line, for each package
 }
 
-func (j *eventJoiner) add(e event) error {
+func (j *eventJoiner) add(e testEvent) error {
 	output := j.unended[e.Package] + e.Output
 	delete(j.unended, e.Package)
 	for line := range strings.Lines(output) {

@@ -71,7 +71,7 @@ func readCommands(doc *suite.Document, results *suite.Results, ctx *record.Conte
 		labels := c.labels()
 		key := string(label.AppendKey(nil, labels))
 		if seen[key] {
-			ctx.Warn("several commands are named %s, and are taken for repeats of one", record.Excerpt(c.Command))
+			ctx.Warn("several commands are named %s, so their runs count as repeats", record.Excerpt(c.Command))
 		}
 		seen[key] = true
 		for run := range c.Times {

@@ -92,16 +92,12 @@ func (r *reader) add(b *benchmark) error {
 	labels := b.labels()
 	others := secondariesOf(b.SecondaryMetrics, len(scores))
 	for run, score := range scores {
-		result := suite.Result{Labels: labels}
-		seconds := unit.secondsPerOp(score, max(b.Threads, 1))
-		if seconds > 0 && !math.IsInf(seconds, 0) {
-			result.Values = []suite.Value{{Kind: suite.Cost, Name: eventname.WallTime, Number: seconds}}
+		result := resultOf(score, unit, max(b.Threads, 1))
+		result.Labels = labels
+		if result.Outcome == suite.Measured {
 			for _, other := range others {
 				result.Values = append(result.Values, other.valueIn(run))
 			}
-		} else {
-			result.Outcome = suite.Lost
-			result.Reason = fmt.Sprintf("an iteration has the score %v", score)
 		}
 		if err := r.results.Add(result); err != nil {
 			return err
@@ -109,6 +105,16 @@ func (r *reader) add(b *benchmark) error {
 		r.modes = append(r.modes, b.Mode)
 	}
 	return nil
+}
+
+// resultOf returns a run that has only the time of one operation.
+func resultOf(score float64, u unit, threads int) suite.Result {
+	seconds := u.secondsPerOp(score, threads)
+	isUsable := seconds > 0 && !math.IsInf(seconds, 0)
+	if !isUsable {
+		return suite.Result{Outcome: suite.Lost, Reason: fmt.Sprintf("an iteration has the score %v", score)}
+	}
+	return suite.Result{Values: []suite.Value{{Kind: suite.Cost, Name: eventname.WallTime, Number: seconds}}}
 }
 
 func (b *benchmark) labels() []record.Label {
@@ -130,7 +136,7 @@ func withSetting(labels []record.Label, name, value string) []record.Label {
 	return append(slices.Clip(labels), record.Label{Name: name, Value: value})
 }
 
-// labelModes gives the label mode to the benchmarks that ran in several, whose runs are no repeats of each other.
+// labelModes gives the label mode to the benchmarks that ran in several, since those runs are not repeats.
 func (r *reader) labelModes() {
 	first := map[string]string{}
 	hasSeveral := map[string]bool{}

@@ -63,6 +63,9 @@ type unit struct {
 func parseUnit(text string) (unit, bool) {
 	time, isThroughput := strings.CutPrefix(text, "ops/")
 	time, isTime := strings.CutSuffix(time, "/op")
+	if isThroughput == isTime { // it must be exactly one of them
+		return unit{}, false
+	}
 	u := unit{isThroughput: isThroughput}
 	switch time {
 	case "ns", "us", "ms", "s":
@@ -74,7 +77,7 @@ func parseUnit(text string) (unit, bool) {
 	default:
 		return unit{}, false
 	}
-	return u, isThroughput != isTime
+	return u, true
 }
 
 // secondsPerOp returns the time of one operation in one thread.
@@ -131,7 +134,7 @@ func (u unit) toSeconds(scores []float64) {
 	}
 }
 
-// describe says what a secondary metric is. Those of a profiler are many, so they are minor.
+// describe says what a secondary metric is. Those of a profiler are many, so they are shown only on request.
 func describe(name, scoreUnit string) suite.Value {
 	name, isMarked := strings.CutPrefix(name, "·") // older versions mark a profiler's metrics so
 	switch {
@@ -146,6 +149,6 @@ func describe(name, scoreUnit string) suite.Value {
 		}
 		return value
 	}
-	isProfilers := isMarked || strings.Contains(name, ".") || name == "CPI" || name == "IPC"
-	return suite.Value{Kind: suite.Level, Name: suite.PlainName(name), Minor: isProfilers}
+	isFromProfiler := isMarked || strings.Contains(name, ".") || name == "CPI" || name == "IPC"
+	return suite.Value{Kind: suite.Level, Name: suite.PlainName(name), Minor: isFromProfiler}
 }

@@ -41,25 +41,45 @@ func (d *Dialect) Match(head format.Head, open format.Opener) format.Match {
 		}
 	}
 	cleaned := d.clean(head.Text)
-	start := d.Start().FindIndex(cleaned)
-	if start == nil {
+	start, found := d.findStart(cleaned)
+	switch {
+	case !found:
 		return format.Match{}
-	}
-	var document json.RawMessage
-	decoder := json.NewDecoder(bytes.NewReader(cleaned[start[0]:]))
-	err := decoder.Decode(&document)
-	isAlone := err == nil && len(bytes.TrimSpace(cleaned)) == len(document)
-	isOpen := errors.Is(err, io.ErrUnexpectedEOF) && len(bytes.TrimSpace(cleaned[:start[0]])) == 0
-	if isAlone || isOpen { // the head has nothing else
+	case hasOnlyDocument(cleaned, start):
 		return format.Match{Confidence: format.Certain, Open: open, Tentative: true}
 	}
 	return format.Match{Confidence: format.Likely, Open: open, Tentative: true}
+}
+
+// findStart returns the offset of the first document in data.
+func (d *Dialect) findStart(data []byte) (offset int, found bool) {
+	span := d.Start().FindIndex(data)
+	if span == nil {
+		return 0, false
+	}
+	return span[0], true
+}
+
+// hasOnlyDocument reports whether the head of an input has nothing but the document that starts at an offset.
+func hasOnlyDocument(head []byte, start int) bool {
+	var document json.RawMessage
+	err := json.NewDecoder(bytes.NewReader(head[start:])).Decode(&document)
+	if errors.Is(err, io.ErrUnexpectedEOF) { // it goes on past the head, so only text before it counts
+		return len(bytes.TrimSpace(head[:start])) == 0
+	}
+	return err == nil && len(bytes.TrimSpace(head)) == len(document)
 }
 
 // notFinite matches a value that C++ prints and JSON lacks, at the end of a member.
 var notFinite = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`([^\\]":\s*)-?(?:NaN|nan|Infinity|inf)(\s*(?:[,}]|$))`)
 })
+
+// mayHaveNotFinite is a quick test that spares most lines the regular expression.
+func mayHaveNotFinite(line string) bool {
+	const partOfInfinity = "nf" // of both Infinity and inf
+	return strings.Contains(line, "NaN") || strings.Contains(line, "nan") || strings.Contains(line, partOfInfinity)
+}
 
 // clean returns the text without the prefixes of a log, and with null for each number that is not finite.
 // Every line keeps its number.
@@ -68,7 +88,7 @@ func (d *Dialect) clean(input string) []byte {
 	cleaned := make([]byte, 0, len(input))
 	for line := range strings.Lines(input) {
 		line = prefix.Strip(line)
-		if strings.Contains(line, "NaN") || strings.Contains(line, "nan") || strings.Contains(line, "nf") {
+		if mayHaveNotFinite(line) {
 			line = notFinite().ReplaceAllString(line, "${1}null$2")
 		}
 		cleaned = append(cleaned, line...)
@@ -78,10 +98,15 @@ func (d *Dialect) clean(input string) []byte {
 
 // prefixIn returns what stands before the first of the keys in its line, unless that is JSON.
 func (d *Dialect) prefixIn(input string) Prefix {
-	before, _, found := strings.Cut(input, `"`+d.Keys[0]+`"`)
-	before = Prefix{}.Strip(before[strings.LastIndexByte(before, '\n')+1:])
-	before = strings.TrimRight(before, " \t")
-	if !found || strings.HasSuffix(before, "{") || strings.HasSuffix(before, ",") {
+	keyStart := strings.Index(input, `"`+d.Keys[0]+`"`)
+	if keyStart < 0 {
+		return Prefix{}
+	}
+	lineStart := strings.LastIndexByte(input[:keyStart], '\n') + 1
+	uncoloured := Prefix{}.Strip(input[lineStart:keyStart])
+	before := strings.TrimRight(uncoloured, " \t")
+	isJSON := strings.HasSuffix(before, "{") || strings.HasSuffix(before, ",")
+	if isJSON {
 		return Prefix{}
 	}
 	return PrefixLike(before)
@@ -98,11 +123,11 @@ func (d *Dialect) Each(input *text.Reader, visit func(*Document) error) error {
 	}
 	doc := &Document{tool: d.Tool, data: d.clean(raw.String()), firstLine: input.Line + 1}
 	for {
-		start := d.Start().FindIndex(doc.data[doc.start:])
-		if start == nil {
+		gap, found := d.findStart(doc.data[doc.start:])
+		if !found {
 			break
 		}
-		doc.start += start[0]
+		doc.start += gap
 		doc.decoder = json.NewDecoder(bytes.NewReader(doc.data[doc.start:]))
 		if err := visit(doc); err != nil {
 			return doc.locate(err)

@@ -9,6 +9,10 @@ import (
 // A Prefix is what a CI log or a container puts before each line, such as a time stamp. The zero value is none.
 type Prefix struct{ pattern *regexp.Regexp }
 
+// PrefixGroup starts a regular expression. It captures what a log may have put in
+// front of a line: nothing, or any text that ends in white space or one of | ] > :
+const PrefixGroup = `^(|.*?[\s|\]>:])`
+
 var (
 	colour = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*[A-Za-z]`) })
 	digits = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` *[0-9]+`) })

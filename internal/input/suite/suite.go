@@ -56,27 +56,39 @@ const (
 
 // Results are those of one input. The zero value is empty.
 type Results struct {
-	List   []Result
-	values int
+	List []Result
+	size Size
 }
 
 // Add adds a result, and fails if that goes past a limit.
 func (r *Results) Add(result Result) error {
-	values := len(result.Values) + len(result.Labels)
-	r.values += values
 	r.List = append(r.List, result)
-	return CheckSize(len(r.List), values, r.values)
+	return r.size.Add(len(result.Values) + len(result.Labels))
 }
 
-// CheckSize refuses an input that is past the limits. inLast and inAll count the values of its results.
-func CheckSize(results, inLast, inAll int) error {
-	switch {
-	case results > maxResults:
+// A Size counts the results of one input and their values, for the limits. The zero value is empty.
+type Size struct{ results, values int }
+
+// Add counts a result that has so many values, and fails if that goes past a limit.
+func (s *Size) Add(values int) error {
+	s.results++
+	s.values += values
+	if s.results > maxResults {
 		return overLimit(maxResults, "results of benchmarks")
-	case inLast > maxValues:
-		return overLimit(maxValues, "values and labels in one result")
-	case inAll > maxAllValues:
+	}
+	if err := CheckValues(values); err != nil {
+		return err
+	}
+	if s.values > maxAllValues {
 		return overLimit(maxAllValues, "values and labels of benchmarks")
+	}
+	return nil
+}
+
+// CheckValues refuses one result that has more values than the limit.
+func CheckValues(values int) error {
+	if values > maxValues {
+		return overLimit(maxValues, "values and labels in one result")
 	}
 	return nil
 }
@@ -139,10 +151,10 @@ func (b *builder) add(result *Result) {
 	case Measured:
 		r = b.measured(result)
 	case Skipped:
-		b.report(key, result)
+		b.reportUnmeasured(key, result)
 		return
 	case Failed, Lost:
-		r = withoutCounts(b.report(key, result))
+		r = withoutCounts(b.reportUnmeasured(key, result))
 	}
 	for _, l := range result.Labels {
 		b.roles[l.Name] = label.Stage // benchmarks run one after another, even if a param is named cpu or time
@@ -150,11 +162,12 @@ func (b *builder) add(result *Result) {
 	b.runs[key]++
 	run := record.Label{Name: label.Run, Value: strconv.Itoa(b.runs[key])}
 	r.Labels = slices.Concat(result.Labels, []record.Label{run})
-	r.Events = b.shared(r.Events)
+	r.Events = b.sharedList(r.Events)
 	b.records = append(b.records, r)
 }
 
-func (b *builder) shared(events []string) []string {
+// sharedList returns the one copy of a list of events that all records with those events use.
+func (b *builder) sharedList(events []string) []string {
 	key := list.Key(events)
 	if b.lists[key] == nil {
 		b.lists[key] = slices.Clip(events)
@@ -162,15 +175,15 @@ func (b *builder) shared(events []string) []string {
 	return b.lists[key]
 }
 
-// report tells of a run without values, once for each benchmark, and returns the sentence that says so.
-func (b *builder) report(key string, result *Result) string {
+// reportUnmeasured warns of a run without values, once for each benchmark, and returns the warning.
+func (b *builder) reportUnmeasured(key string, result *Result) string {
 	message := subjectOf(result.Labels) + " " + string(result.Outcome)
 	if result.Reason != "" {
 		message += ": " + shortened(result.Reason)
 	}
-	key = string(result.Outcome) + key
-	if !b.reported[key] {
-		b.reported[key] = true
+	outcomeAndKey := string(result.Outcome) + key
+	if !b.reported[outcomeAndKey] {
+		b.reported[outcomeAndKey] = true
 		b.ctx.Warn("%s", message)
 		unmeasured := record.Unmeasured{Labels: result.Labels, Skipped: result.Outcome == Skipped, Message: message}
 		b.suite.Unmeasured = append(b.suite.Unmeasured, unmeasured)
@@ -186,7 +199,7 @@ func subjectOf(labels []record.Label) string {
 	}
 	subject := "benchmark " + phrase.Printable(name)
 	others := slices.DeleteFunc(slices.Clone(labels), func(l record.Label) bool {
-		return l.Name == label.Benchmark || l.Value == name
+		return l.Name == label.Benchmark || l.Value == name // a CSV may repeat it in the label name
 	})
 	if len(others) > 0 {
 		subject += " (" + label.Describe(others) + ")"

@@ -31,11 +31,8 @@ const (
 	Other             // the tool does not say
 )
 
-const (
-	perOpSuffix = "_per_op"
-	// takenSuffix is added to the name of a benchmark's own counter if that has another meaning.
-	takenSuffix = "_counter"
-)
+// takenSuffix is added to the name of a benchmark's own counter if that has another meaning.
+const takenSuffix = "_counter"
 
 // A row is a record that is being filled.
 type row struct {
@@ -90,12 +87,13 @@ func (r *row) put(event string, count float64, caveat note.Note) {
 // putPerOp gives passes/op both as the total passes and as the average passes_per_op.
 func (b *builder) putPerOp(r *row, value Value) {
 	total := value.Number * r.operations
-	perOp := PlainName(value.Name) + perOpSuffix
+	perOp := PlainName(value.Name) + eventname.PerOpSuffix
 	cost := eventname.CostOf(perOp)
 	if cost == eventname.CycleCount || cost == eventname.InstructionCount {
 		r.put(cost, total, value.Note)
 		return
 	}
+	// The total is left out if its name already means something else, as ipc does.
 	switch {
 	case b.meaningOf(value.Name) == record.CountedEvent:
 		r.put(value.Name, total, value.Note)
@@ -123,7 +121,8 @@ func (b *builder) putOther(r *row, value Value) {
 // putAverage adds a value as it is. weight is the event that its mean is weighted by, or "".
 func (b *builder) putAverage(r *row, value Value, weight string) {
 	name := value.Name
-	if eventname.Split(name) != (eventname.Name{Event: name}) { // a part of it would pass for a scope or a unit
+	withoutParts := eventname.Name{Event: name}
+	if eventname.Split(name) != withoutParts { // a part of it would be read as a scope or a unit
 		name = PlainName(name)
 	}
 	for name == "" || b.meaningOf(name) != record.FreeName || slices.Contains(r.Events, name) {
