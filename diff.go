@@ -33,7 +33,7 @@ type Verdict string
 const (
 	Same    Verdict = "same"
 	Noise   Verdict = "noise"   // within the spread of the runs, or within Options.Tolerance
-	Changed Verdict = "changed" // the metric has no better direction, or the sides are not alike
+	Changed Verdict = "changed" // no direction is better, the sides are not alike, or a gap could reverse it
 	Better  Verdict = "better"
 	Worse   Verdict = "worse"
 )
@@ -70,8 +70,8 @@ func Diff(before, after Input, opts *Options) (*Comparison, error) {
 		OldReader:     before.Reader,
 		NewReader:     after.Reader,
 		Source:        reading,
-		Select:        opts.request(),
-		Order:         opts.order(output.Format),
+		Select:        asked.Select,
+		Order:         asked.Order,
 		FailIf:        opts.FailIf,
 		Tolerance:     opts.Tolerance,
 		AllowAdded:    opts.AllowAdded,

@@ -49,10 +49,16 @@ type Pair struct {
 	Catalog, Version string
 }
 
+// The names of the two inputs of a comparison.
+const (
+	OldSide = "old"
+	NewSide = "new"
+)
+
 // A SideViolation is an invariant that the counts of one input break.
 type SideViolation struct {
 	catalog.Violation
-	Side string // "old" or "new"
+	Side string // OldSide or NewSide
 }
 
 // A Verdict is what a change amounts to. It is "" if a side has no value.
@@ -85,6 +91,14 @@ type Change struct {
 	Notes       []catalog.Note // on the comparison itself
 	// Foreign marks a metric that only other files of the folders have. It has no value and no notes.
 	Foreign bool
+}
+
+// Side returns the side of this name, which is [OldSide] or [NewSide].
+func (c *Change) Side(name string) *Side {
+	if name == OldSide {
+		return &c.Old
+	}
+	return &c.New
 }
 
 // Tested reports whether there is a p-value.

@@ -2,8 +2,8 @@ package analysis
 
 // Sides returns the old and the new side of a pair as rows, which share its memory.
 func (p *Pair) Sides() (before, after *Row) {
-	before = p.side("old", func(change *Change) *Side { return &change.Old })
-	after = p.side("new", func(change *Change) *Side { return &change.New })
+	before = p.side(OldSide)
+	after = p.side(NewSide)
 	if p.Bases != nil {
 		before.Bases = p.Bases.Old
 		after.Bases = p.Bases.New
@@ -11,11 +11,11 @@ func (p *Pair) Sides() (before, after *Row) {
 	return before, after
 }
 
-func (p *Pair) side(name string, sideOf func(*Change) *Side) *Row {
+func (p *Pair) side(name string) *Row {
 	row := &Row{Labels: p.Labels, Unbound: make([]bool, len(p.Changes))}
 	hasRepeats := false
 	for i := range p.Changes {
-		side := sideOf(&p.Changes[i])
+		side := p.Changes[i].Side(name)
 		row.Results = append(row.Results, side.Result)
 		row.Spreads = append(row.Spreads, side.Spread)
 		hasRepeats = hasRepeats || side.Runs > 1

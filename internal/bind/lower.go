@@ -62,7 +62,7 @@ func (b *Binder) lower(f *Formula, n *syntax.Node) Value {
 		args = append(args, v)
 	}
 	if f.openBranches == 0 && neverHasValue(n.Op, args) {
-		return b.lackingAll(args)
+		return b.withoutValue(args)
 	}
 	v := b.combine(n.Op, args)
 	if n.Op == syntax.Div {
@@ -74,9 +74,9 @@ func (b *Binder) lower(f *Formula, n *syntax.Node) Value {
 	return v
 }
 
-// lackingAll stands for an operation that has no value, where nothing around it can make up for that.
+// withoutValue stands for an operation that has no value, outside any conditional, "and" or "or".
 // Such an operation needs no node of its own. Most of a catalog's formulas end here on most inputs.
-func (b *Binder) lackingAll(args []Value) Value {
+func (b *Binder) withoutValue(args []Value) Value {
 	v := Value{Never: true}
 	for _, arg := range args {
 		b.absorb(&v, arg)

@@ -51,6 +51,10 @@ func (p *Prospect) mayHaveValue(f *model.Formula, n *syntax.Node) bool {
 		condition, then, otherwise := n.Args[0], n.Args[1], n.Args[2]
 		return may(condition) && (may(then) || may(otherwise))
 	}
-	cannot := func(operand *syntax.Node) bool { return !may(operand) }
-	return !slices.ContainsFunc(n.Args, cannot)
+	for _, operand := range n.Args {
+		if !may(operand) {
+			return false
+		}
+	}
+	return true
 }

@@ -81,8 +81,8 @@ func (d *decider) evaluate(n *syntax.Node, allowed []interval) interval {
 	return apply(n.Op, args)
 }
 
-// withTwinsPinned takes a value at face value if the comparison has its twin too. The two
-// rest on one formula, so they are taken to be off alike. A gap in the data is not shared, so it still counts.
+// withTwinsPinned ignores the bound of a value if the comparison has its twin too. The two rest on
+// one formula, so they are assumed to have the same bias. A gap in the data is not shared, so it still counts.
 func (d *decider) withTwinsPinned(comparison *syntax.Node, allowed []interval) []interval {
 	used := make([]bool, len(d.names))
 	for n := range comparison.Names() {
@@ -90,7 +90,8 @@ func (d *decider) withTwinsPinned(comparison *syntax.Node, allowed []interval) [
 	}
 	pinned := slices.Clone(allowed)
 	for i, o := range d.operands {
-		if !o.hasTwin || !used[i] || !used[o.twin] || d.results[i].Incomplete {
+		usesBothTwins := o.hasTwin && used[i] && used[o.twin]
+		if !usesBothTwins || d.results[i].Incomplete {
 			continue
 		}
 		pinned[i] = point(d.results[i].Value)

@@ -48,7 +48,9 @@ func New(condition string) (*Gate, error) {
 		return nil, fmt.Errorf("--fail-if %q is a number; it must be a condition, such as 'ipc < 1'", condition)
 	}
 	root, _ := syntax.Parse(condition) // it has just been compiled
-	for call := range root.Aggregates() {
+	aggregates := slices.Collect(root.Aggregates())
+	if len(aggregates) > 0 {
+		call := aggregates[0]
 		return nil, fmt.Errorf("--fail-if takes the names of metrics, and no %s; name it first, as in -e 'x=%v'",
 			call.Op, call)
 	}
@@ -57,13 +59,14 @@ func New(condition string) (*Gate, error) {
 }
 
 // AllowNegative says that the true value of a name may be below 0, even if its upper bound is not.
-func (g *Gate) AllowNegative(name int) { g.operands[name].mayBeNegative = true }
+// The index is that in [Gate.Names].
+func (g *Gate) AllowNegative(index int) { g.operands[index].mayBeNegative = true }
 
-// Twin says that a name is the same formula as another, over another input, as old.cpi is to new.cpi.
-// A comparison that has both is decided on their values, unless their data has a gap.
-func (g *Gate) Twin(name, other int) {
-	g.operands[name].hasTwin = true
-	g.operands[name].twin = other
+// Twin says that the name at an index is the same formula as another, over another input, as old.cpi
+// is to new.cpi. A comparison that has both is decided on their values, unless their data has a gap.
+func (g *Gate) Twin(index, otherIndex int) {
+	g.operands[index].hasTwin = true
+	g.operands[index].twin = otherIndex
 }
 
 // Names returns the names that the condition uses, in the order in which Judge takes their results.
@@ -88,22 +91,26 @@ const (
 
 // Judge decides the condition for one result of each of its names.
 func (g *Gate) Judge(operands []catalog.Result) Verdict {
-	var room [8]float64
+	var room [8]float64 // keeps the usual few values off the heap
 	values := room[:0]
 	for i := range operands {
 		values = append(values, operands[i].Value)
 	}
 	truth := g.program.Eval(values)
-	isOpen := slices.ContainsFunc(operands, hasOpenRange)
-	switch {
-	case math.IsNaN(truth):
+	if math.IsNaN(truth) {
 		return NoValue
-	case truth == 1 && (!isOpen || g.isAlways(alwaysTrue, operands, nil)):
-		return IsTrue
-	case truth == 1 || isOpen && !g.isAlways(alwaysFalse, operands, nil):
+	}
+	areExact := !slices.ContainsFunc(operands, hasOpenRange)
+	if truth == 1 {
+		if areExact || g.isAlways(alwaysTrue, operands, nil) {
+			return IsTrue
+		}
 		return WithinBound
 	}
-	return Passes
+	if areExact || g.isAlways(alwaysFalse, operands, nil) {
+		return Passes
+	}
+	return WithinBound
 }
 
 // PassesIfUnchanged is [Gate.Judge] with each marked name taken to equal its twin, wherever the two are

@@ -25,9 +25,9 @@ func (c *Catalog) finish(faults *Faults) {
 		c.checkInvariants(faults)
 		checkParents(c.Defs, faults)
 	}
-	// In this order, Unbound is already set on all that a definition uses.
 	v := verifier{faults: faults, checksTypes: needsChecks}
 	ordered := v.visitAll(c.Defs)
+	// Each definition comes after those that it uses, so Unbound is already set on them.
 	for _, def := range ordered {
 		def.Unbound = def.Kind.hasFormulas() && !slices.ContainsFunc(def.Alternatives, Alternative.isComputable)
 	}

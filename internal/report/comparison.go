@@ -38,7 +38,7 @@ func encodeComparison(out io.Writer, opts Options, c *analysis.Comparison) error
 		data = encoder.AppendHeader(data)
 		appendPair = encoder.AppendPair
 	}
-	unshown := unshownInCSV{coverage: 1, oldBounds: gapBounds{}, newBounds: gapBounds{}}
+	unshown := unshownQuality{coverage: 1, oldBounds: gapBounds{}, newBounds: gapBounds{}}
 	for pair := range c.Pairs.All() {
 		data = appendPair(data, pair)
 		if opts.Format.hasOnlyValues() {
@@ -61,13 +61,13 @@ func encodeComparison(out io.Writer, opts Options, c *analysis.Comparison) error
 	return nil
 }
 
-// unshownInCSV collects the qualities of values that CSV has no place for.
-type unshownInCSV struct {
+// unshownQuality collects the coverage and the bounds that CSV and Go's benchmark format have no place for.
+type unshownQuality struct {
 	coverage             float64 // the lowest of any side that has a value
 	oldBounds, newBounds gapBounds
 }
 
-func (u *unshownInCSV) find(pair *analysis.Pair) {
+func (u *unshownQuality) find(pair *analysis.Pair) {
 	for i := range pair.Changes {
 		change := &pair.Changes[i]
 		u.oldBounds.find(i, &change.Old.Result)

@@ -47,7 +47,7 @@ func NewTree(cat *catalog.Catalog) *Tree {
 // Level returns 1 for a root, 2 for its children and so on, and 0 for a metric that is not in the tree.
 func (t *Tree) Level(metric string) int { return t.levels[metric] }
 
-// IsDetail reports whether a metric is of interest only to someone who looks deeper into the tree than a level.
+// IsDetail reports whether a metric lies below a level of the tree, and is not also among the main results.
 func (t *Tree) IsDetail(metric string, level int) bool {
 	return t.levels[metric] > level && !t.standsAlone[metric]
 }

@@ -81,7 +81,7 @@ func (p *TrustedParser) operations(outer precedence) *Node {
 // peekInfix returns the next operator. If the next token is none, the result has the lowest level.
 func (p *TrustedParser) peekInfix() infix {
 	switch p.peek() {
-	case 'o':
+	case 'o': // names are masked, so a letter can only start "or" or "and"
 		return infix{op: Or, level: orLevel}
 	case 'a':
 		return infix{op: And, level: andLevel}
@@ -121,7 +121,7 @@ func (p *TrustedParser) operand() *Node {
 	case '-':
 		p.pass(len("-"))
 		return p.pool.operation(Neg, pos, p.operations(signLevel))
-	case 'n':
+	case 'n': // names are masked, so this can only start "not"
 		p.pass(len("not"))
 		return p.pool.operation(Not, pos, p.operations(notLevel))
 	case '(':

@@ -3,9 +3,9 @@ package tomldoc
 // A slab hands out the memory of a document from larger blocks, since allocating
 // each value apart slows the start of the command. The zero value works.
 type slab struct {
-	blocks []*block
-	used   int // how many values have been handed out
-	lists  int // how many lists of items have been
+	blocks     []*block
+	usedValues int
+	usedLists  int
 }
 
 const (
@@ -22,8 +22,8 @@ type block struct {
 
 // reuse makes the memory that has been handed out available again.
 func (s *slab) reuse() {
-	s.used = 0
-	s.lists = 0
+	s.usedValues = 0
+	s.usedLists = 0
 }
 
 // blockAt returns a block, and adds it if it is the next one.
@@ -36,15 +36,15 @@ func (s *slab) blockAt(index int) *block {
 
 // value returns an empty value.
 func (s *slab) value() *Value {
-	value := &s.blockAt(s.used / blockSize).values[s.used%blockSize]
-	s.used++
+	value := &s.blockAt(s.usedValues / blockSize).values[s.usedValues%blockSize]
+	s.usedValues++
 	*value = Value{}
 	return value
 }
 
 // items returns an empty list with room for a few items.
 func (s *slab) items() []*Value {
-	list := &s.blockAt(s.lists / listsPerBlock).lists[s.lists%listsPerBlock]
-	s.lists++
+	list := &s.blockAt(s.usedLists / listsPerBlock).lists[s.usedLists%listsPerBlock]
+	s.usedLists++
 	return list[:0]
 }

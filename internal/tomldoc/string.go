@@ -53,7 +53,8 @@ func plainString(text string) (string, bool) {
 		return "", false
 	}
 	plain := text[1 : 1+length]
-	return plain, strings.IndexByte(plain, '\\') < 0 && strings.IndexByte(plain, '\n') < 0
+	needsDecoding := strings.IndexByte(plain, '\\') >= 0 || strings.IndexByte(plain, '\n') >= 0
+	return plain, !needsDecoding
 }
 
 // walkString decodes the string whose opening quote is at text[at]. It calls

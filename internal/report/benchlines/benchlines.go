@@ -40,10 +40,10 @@ func RunOf(row *analysis.Row) Run {
 	if len(row.Bases) != 1 {
 		return run
 	}
-	const most = 1 << 53
+	const largestExact = 1 << 53 // of the whole numbers in a float64
 	sample := row.Bases[0].Sample
 	column := slices.Index(sample.Events, eventname.Operations)
-	if column >= 0 && sample.Counts[column] >= 1 && sample.Counts[column] <= most {
+	if column >= 0 && sample.Counts[column] >= 1 && sample.Counts[column] <= largestExact {
 		run.iterations = math.Round(sample.Counts[column])
 	}
 	return run
@@ -105,17 +105,15 @@ func (e *Encoder) AppendRun(dst []byte, run Run) []byte {
 // AppendPair appends the runs of both sides, each under its value of the key side.
 // A side has the values of each metric in order of size, so one line may join those of several runs.
 func (e *Encoder) AppendPair(dst []byte, pair *analysis.Pair) []byte {
-	dst = e.appendSide(dst, "old", pair, func(c *analysis.Change) *analysis.Side { return &c.Old })
-	return e.appendSide(dst, "new", pair, func(c *analysis.Change) *analysis.Side { return &c.New })
+	dst = e.appendSide(dst, pair, analysis.OldSide)
+	return e.appendSide(dst, pair, analysis.NewSide)
 }
 
-func (e *Encoder) appendSide(
-	dst []byte, name string, pair *analysis.Pair, sideOf func(*analysis.Change) *analysis.Side,
-) []byte {
+func (e *Encoder) appendSide(dst []byte, pair *analysis.Pair, name string) []byte {
 	run := Run{labels: pair.Labels, iterations: 1, values: make([]float64, len(pair.Changes))}
 	for index := 0; ; index++ {
 		for i := range pair.Changes {
-			run.values[i] = valueOfRun(sideOf(&pair.Changes[i]), index)
+			run.values[i] = valueOfRun(pair.Changes[i].Side(name), index)
 		}
 		if !slices.ContainsFunc(run.values, isFinite) {
 			return dst
@@ -155,18 +153,18 @@ type unit struct {
 }
 
 func unitOf(metric *catalog.Metric) unit {
-	u := unit{name: word(metric.Name), scale: 1}
-	counted, isPerOp := strings.CutSuffix(u.name, "_per_op")
+	u := unit{name: asOneWord(metric.Name), scale: 1}
+	counted, isPerOp := strings.CutSuffix(u.name, eventname.PerOpSuffix)
 	u.isPerOp = isPerOp
 	// A catalog of the user's may have one of these names in another unit.
 	switch {
-	case metric.Name == "time_per_op" && metric.Unit == "second":
+	case metric.Name == eventname.TimePerOp && metric.Unit == "second":
 		u.name = "ns/op"
 		u.scale = 1e9
-	case metric.Name == "cpu_time_per_op" && metric.Unit == "second":
+	case metric.Name == eventname.CPUTimePerOp && metric.Unit == "second":
 		u.name = "cpu-ns/op"
 		u.scale = 1e9
-	case metric.Name == "bytes_per_op" && metric.Unit == "byte":
+	case metric.Name == eventname.BytesPerOp && metric.Unit == "byte":
 		u.name = "B/op"
 	case metric.Name == "bytes_per_second" && metric.Unit == "":
 		u.name = "B/s"
@@ -184,7 +182,8 @@ func (u unit) appendValue(dst []byte, value float64) []byte {
 		const digits = 15
 		value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'g', digits, 64), 64)
 	}
-	dst = number.Append(dst, min(max(value, -math.MaxFloat64), math.MaxFloat64))
+	value = min(max(value, -math.MaxFloat64), math.MaxFloat64) // scaling or rounding may have overflowed
+	dst = number.Append(dst, value)
 	dst = append(dst, ' ')
 	return append(dst, u.name...)
 }

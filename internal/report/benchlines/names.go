@@ -49,15 +49,15 @@ func (n *namer) nameOf(labels []label.Label) string {
 			parts = append(parts, l)
 		}
 	}
-	name := plainName(parts)
+	name := unnumberedName(parts)
 	configKey := label.AppendKey(nil, config)
-	ofLabels := maphash.Bytes(n.seed, label.AppendKey(slices.Clip(configKey), parts))
-	number, isKnown := n.numbers[ofLabels]
+	labelsHash := maphash.Bytes(n.seed, label.AppendKey(slices.Clip(configKey), parts))
+	number, isKnown := n.numbers[labelsHash]
 	if !isKnown && len(n.numbers) < maxNames {
-		ofName := maphash.String(n.seed, string(configKey)+name)
-		number = n.uses[ofName]
-		n.uses[ofName]++
-		n.numbers[ofLabels] = number
+		nameHash := maphash.String(n.seed, string(configKey)+name)
+		number = n.uses[nameHash]
+		n.uses[nameHash]++
+		n.numbers[labelsHash] = number
 	}
 	if number > 0 {
 		return fmt.Sprintf("%s#%02d", name, number)
@@ -65,7 +65,7 @@ func (n *namer) nameOf(labels []label.Label) string {
 	return name
 }
 
-func plainName(labels []label.Label) string {
+func unnumberedName(labels []label.Label) string {
 	var name strings.Builder
 	base := cmp.Or(label.Value(labels, label.Benchmark), "Sample")
 	first, _ := utf8.DecodeRuneInString(base)
@@ -78,11 +78,11 @@ func plainName(labels []label.Label) string {
 			name.WriteString("/" + l.Name + "=" + l.Value)
 		}
 	}
-	return "Benchmark" + word(name.String())
+	return "Benchmark" + asOneWord(name.String())
 }
 
-// word returns text with an underscore for each space, and with escapes for its control characters.
-func word(text string) string {
+// asOneWord returns text with an underscore for each space, and with escapes for its control characters.
+func asOneWord(text string) string {
 	spaceless := strings.Map(func(r rune) rune {
 		if unicode.IsSpace(r) {
 			return '_'
