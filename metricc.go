@@ -24,6 +24,7 @@ import (
 	"example.com/metricc.git/internal/hotspot"
 	"example.com/metricc.git/internal/job"
 	"example.com/metricc.git/internal/order"
+	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/report"
 	"example.com/metricc.git/internal/selection"
 	"example.com/metricc.git/internal/source"
@@ -47,8 +48,8 @@ const (
 	HTML     Format = "html"
 
 	// These have the call stacks of a profile, and are only for [Eval].
-	Folded Format = "folded"
-	Pprof  Format = "pprof"
+	Folded   Format = "folded"
+	Pprof    Format = "pprof"
 	Benchfmt Format = "benchfmt" // Go's benchmark format, for benchstat
 )
 
@@ -118,7 +119,12 @@ type Options struct {
 	AllowAdded, AllowRemoved bool
 
 	Output Output
+
+	commandHandle
 }
+
+// The alias keeps the name of the embedded field out of the public API.
+type commandHandle = hint.Handle
 
 func (o *Options) source(inputs []Input, output report.Options) (source.Spec, error) {
 	spec := source.Spec{
@@ -138,6 +144,7 @@ func (o *Options) source(inputs []Input, output report.Options) (source.Spec, er
 		Concurrent:  o.Concurrent,
 		Sequential:  o.Sequential,
 		Remark:      output.Remark,
+		Command:     hint.Attached(o),
 	}
 	for _, input := range inputs {
 		spec.Paths = append(spec.Paths, input.Name)

@@ -20,6 +20,7 @@ import (
 	"example.com/metricc.git/internal/label"
 	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/phrase"
+	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/profile"
 	"example.com/metricc.git/internal/selection"
 	"example.com/metricc.git/internal/source"
@@ -190,21 +191,24 @@ func (a *annotator) choose(all []*function) ([]*function, error) {
 	}
 	index := slices.IndexFunc(all, func(f *function) bool { return f.Function == named })
 	if index < 0 && a.Source.Inclusive {
-		return nil, fmt.Errorf("%s has no %s", named.Name, a.cost)
+		return nil, hint.With(fmt.Errorf("%s has no %s", named.Name, a.cost), hint.Functions)
 	}
 	if index < 0 {
-		return nil, fmt.Errorf("%s has no %s of its own; --inclusive adds what it calls", named.Name, a.cost)
+		err := fmt.Errorf("%s has no %s of its own; --inclusive adds what it calls", named.Name, a.cost)
+		return nil, hint.With(err, hint.Switch("--inclusive"))
 	}
 	return all[index : index+1], nil
 }
 
 func (a *annotator) errNoLines() error {
 	if a.profile.IsSampled() {
-		return fmt.Errorf("%s has no source line with any %s. Give perf.data itself, a pprof profile, or the text of "+
+		err := fmt.Errorf("%s has no source line with any %s. Give perf.data itself, a pprof profile, or the text of "+
 			"perf script -F +srcline --full-source-path. If it is one of those: %s",
 			a.profile.Name, a.cost, debugRemedy)
+		return hint.With(err, hint.Functions)
 	}
-	return fmt.Errorf("%s has no source line with any %s: %s", a.profile.Name, a.cost, debugRemedy)
+	err := fmt.Errorf("%s has no source line with any %s: %s", a.profile.Name, a.cost, debugRemedy)
+	return hint.With(err, hint.Functions)
 }
 
 // checkValues is false if a metric that the user named has no value anywhere.

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -29,7 +30,7 @@ CATALOG is a .toml file, a folder of them, or the name of a built-in.`,
 		Example: `  metricc check my.toml
   metricc check --strict --format github catalogs/
   metricc check --against released/my.toml my.toml`,
-		Args: cobra.MinimumNArgs(1),
+		Args: needs(1, math.MaxInt, "one catalog or more"),
 		RunE: func(_ *cobra.Command, names []string) error { return a.check(f, names) },
 	}
 	cmd.Flags().BoolVar(&f.opts.Strict, "strict", false, "fail on warnings too")

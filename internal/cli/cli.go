@@ -7,8 +7,8 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
+	"strings"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -19,6 +19,7 @@ import (
 	"example.com/metricc.git/internal/check"
 	"example.com/metricc.git/internal/console"
 	"example.com/metricc.git/internal/outfile"
+	"example.com/metricc.git/internal/phrase/hint"
 )
 
 // The exit codes.
@@ -49,6 +50,7 @@ type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	console        *console.Console
+	typed          hint.Command                 // once the flags have been parsed
 	outputFile     atomic.Pointer[outfile.File] // that -o names, once it is being written
 	// ownsSignals is set while a measured program runs. A signal then ends that program, and the report goes on.
 	ownsSignals atomic.Bool
@@ -61,7 +63,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root := a.newRoot(args)
 	root.SetArgs(args)
 	done := make(chan error, 1)
-	go func() { done <- root.Execute() }()
+	go func() { done <- execute(root, args) }()
 	select {
 	case err := <-done:
 		return a.exitCode(err)
@@ -77,6 +79,13 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	case <-time.After(500 * time.Millisecond):
 	}
 	return exitInterrupted
+}
+
+func execute(root *cobra.Command, args []string) error {
+	if err := checkVerb(root, args); err != nil {
+		return err
+	}
+	return root.Execute()
 }
 
 func (a *app) cleanUp() {
@@ -95,12 +104,15 @@ func (a *app) exitCode(err error) int {
 	case errors.Is(err, errNo):
 		return exitNo
 	}
+	steps := a.nextSteps(err)
 	if faults, ok := errors.AsType[*catalog.Error](err); ok {
+		var texts []string
 		for _, d := range faults.Diagnostics {
-			a.console.Say(check.DiagnosticText(d))
+			texts = append(texts, strings.TrimRight(check.DiagnosticText(d), "\n"))
 		}
+		a.console.Say(a.typed.Advise(strings.Join(texts, "\n"), steps...))
 	} else {
-		a.console.Remark(err.Error())
+		a.console.Remark(a.typed.Advise(err.Error(), steps...))
 	}
 	return exitFailed
 }
@@ -128,9 +140,8 @@ It exits with 0 when done, 1 when it ran and the answer is no, and 2 when it cou
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	root.SetVersionTemplate("metricc {{.Version}}\n")
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
-	})
+	root.SetFlagErrorFunc(func(verb *cobra.Command, err error) error { return flagError(verb, args, err) })
+	root.PersistentPreRun = func(verb *cobra.Command, _ []string) { a.typed = typedCommand(verb, args) }
 	verbs := map[string]func() *cobra.Command{
 		"annotate": a.newAnnotate,
 		"check":    a.newCheck,

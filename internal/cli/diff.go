@@ -50,7 +50,7 @@ profiles it is tested on the totals, unless --by is given.`,
 		Example: `  metricc diff before.csv after.csv
   metricc diff old.cachegrind new.cachegrind --format markdown --fail-if 'new.CEst > 1.02 * old.CEst'
   metricc diff old/ new/ --tolerance 2 --allow added --fail-if 'new.time_per_op > old.time_per_op'`,
-		Args: cobra.ExactArgs(2),
+		Args: needs(2, 2, "two files or two folders"),
 		RunE: func(_ *cobra.Command, paths []string) error {
 			return a.withLibraryCall(&f.reportFlags, paths, a.diffCall(f, paths))
 		},

@@ -1,9 +1,12 @@
 package cli
 
 import (
+	"io"
+
 	"github.com/spf13/cobra"
 
 	"example.com/metricc.git/internal/measure"
+	"example.com/metricc.git/internal/phrase/hint"
 )
 
 type eventsFlags struct {
@@ -59,6 +62,9 @@ func (a *app) events(f *eventsFlags, paths, workload []string) error {
 		PerGroup: f.perGroup,
 		AllCPUs:  f.allCPUs,
 	})
+	if err == nil && !ok {
+		a.console.Remark(a.typed.Advise("not all that was asked for can be planned", hint.Catalogs))
+	}
 	if err != nil || plan == nil {
 		return answer(false, err)
 	}
@@ -68,5 +74,8 @@ func (a *app) events(f *eventsFlags, paths, workload []string) error {
 	for _, advice := range plan.Advice {
 		a.console.Remark(advice)
 	}
-	return answer(ok, a.writeText(&f.output, plan.Text()))
+	return answer(ok, a.write(&f.output, func(out output) error {
+		_, err := io.WriteString(out, plan.Text(out.Width))
+		return err
+	}))
 }

@@ -10,6 +10,7 @@ import (
 
 	"example.com/metricc.git/internal/explain"
 	"example.com/metricc.git/internal/listing"
+	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/source"
 )
 
@@ -24,7 +25,7 @@ Given counts, it fills in the numbers of their total, or of the rows that --wher
 		Example: `  metricc explain l2_load_mpki -c ivybridge
   metricc explain CEst -c kcachegrind --counts Ir=2,L1m=2,LLm=2
   metricc explain CEst callgrind.out.1234 --where function=main`,
-		Args:              cobra.RangeArgs(1, 2),
+		Args:              needs(1, 2, "a metric and at most one file"),
 		ValidArgsFunction: completeFirstWith(func() []string { return f.catalog.names(listing.Metrics) }),
 		RunE:              func(_ *cobra.Command, args []string) error { return a.explain(f, args[0], args[1:]) },
 	}
@@ -62,6 +63,9 @@ func (a *app) explain(f *jobFlags, metric string, paths []string) error {
 			return err
 		}
 		_, err = io.WriteString(out, text)
+		if err == nil && !ok {
+			a.console.Remark(a.typed.Advise(metric+" has no value", hint.WhatToCountFor(metric)))
+		}
 		return answer(ok, err)
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/metricc.git/catalog"
+	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/query"
 )
 
@@ -54,7 +55,7 @@ one, the events are those that 'metricc events' would count.`,
   metricc export --to prometheus -c zen4 -g topdown --by instance --alerts
   metricc export --to go --package zen4 -c zen4 -g topdown -o zen4.go
   metricc export --to c --prefix zen4 -c zen4 -m ipc -o zen4.h`,
-		Args:    cobra.MaximumNArgs(1),
+		Args:    needs(0, 1, "at most one file"),
 		PreRunE: func(cmd *cobra.Command, _ []string) error { return f.checkTarget(cmd) },
 		RunE:    func(_ *cobra.Command, paths []string) error { return a.export(f, paths) },
 	}
@@ -87,7 +88,8 @@ one, the events are those that 'metricc events' would count.`,
 // checkTarget refuses the flags that are for other targets.
 func (f *exportFlags) checkTarget(cmd *cobra.Command) error {
 	if !slices.Contains(exportTargets, f.to) {
-		return errors.New("say what to export: --to sql, --to prometheus, --to go or --to c")
+		err := errors.New("say what to export: --to sql, --to prometheus, --to go or --to c")
+		return hint.With(err, hint.Set("for SQL", "--to", "sql"))
 	}
 	if f.source.Delta && (f.to == toGo || f.to == toC) {
 		return errors.New("export has no --delta: the code takes the counts of one interval, " +

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -36,7 +37,7 @@ with its reason.`,
 		Example: `  metricc import intel SPR/metrics/sapphirerapids_metrics.json SPR/events -o spr.toml
   metricc import perf linux/tools/perf/pmu-events/arch/x86/amdzen5 -o zen5.toml
   perf list -j --deprecated | metricc import perf - -o mine.toml`,
-		Args:              cobra.MinimumNArgs(2),
+		Args:              needs(2, math.MaxInt, "a kind and one file or more"),
 		ValidArgsFunction: completeFirstWith(importer.Kinds),
 		RunE:              func(_ *cobra.Command, args []string) error { return a.importCatalog(f, args[0], args[1:]) },
 	}

@@ -12,6 +12,7 @@ import (
 	"example.com/metricc.git/counts"
 	"example.com/metricc.git/internal/catalogs"
 	"example.com/metricc.git/internal/console"
+	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/source"
 )
 
@@ -50,7 +51,6 @@ func (f *jobFlags) registerSums(cmd *cobra.Command) {
 	cmd.Flags().StringSliceVar(&f.source.By, "by", nil,
 		"sum the rows that have the same `LABELS`, such as cpu or host, and then compute")
 	cmd.Flags().BoolVar(&f.source.Total, "total", false, "sum all rows, and then compute")
-	cmd.MarkFlagsMutuallyExclusive("by", "total")
 	f.registerTiming(cmd)
 }
 
@@ -94,6 +94,9 @@ func (a *app) parse(f *jobFlags, paths []string) (request, error) {
 	if err != nil {
 		return request{}, err
 	}
+	if a.typed.Has("--by") && a.typed.Has("--total") {
+		return request{}, hint.With(errors.New("give --by or --total, not both"), hint.Drop("--total"))
+	}
 	read := readFiles{paths: paths, catalogs: []string{f.catalog.choice.Name}, stdin: a.stdin}
 	if err := f.output.resolve(read); err != nil {
 		return request{}, err
@@ -111,6 +114,7 @@ func (a *app) parse(f *jobFlags, paths []string) (request, error) {
 	spec.Catalog = f.catalog.choice
 	spec.Watch = a.console.Watch
 	spec.Remark = a.console.Remark
+	spec.Command = a.typed
 	if !console.IsTerminal(a.stdin) {
 		spec.Stdin = a.stdin
 	}

@@ -6,6 +6,8 @@ import (
 	"os"
 	"strings"
 
+	"example.com/metricc.git/internal/phrase/hint"
+
 	metricc "example.com/metricc.git"
 	"example.com/metricc.git/counts"
 	"example.com/metricc.git/internal/source"
@@ -50,7 +52,8 @@ func (in *openInputs) addCounts(spec *source.Spec) error {
 func (in *openInputs) openPath(path string, stdin io.Reader) (name string, reader io.Reader, err error) {
 	if path == "-" {
 		if stdin == nil {
-			return "", nil, source.ErrNoInput
+			measure := hint.Shell("to measure a program, such as ls", "metricc", "run", "--", "ls")
+			return "", nil, hint.With(source.ErrNoInput, measure)
 		}
 		return "stdin", stdin, nil
 	}
@@ -130,6 +133,7 @@ func (a *app) withLibraryCall(f *reportFlags, paths []string, call libraryCall) 
 	}
 	return a.write(&f.output, func(out output) error {
 		opts.Output = out.forLibrary()
+		hint.Attach(opts, a.typed)
 		return call(out, in.inputs, opts)
 	})
 }

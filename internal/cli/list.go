@@ -2,13 +2,14 @@ package cli
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"example.com/metricc.git/internal/catalogs"
 	"example.com/metricc.git/internal/listing"
+	"example.com/metricc.git/internal/phrase"
+	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/report"
 )
 
@@ -74,8 +75,12 @@ func (a *app) list(f *listFlags, args []string) error {
 		return err
 	}
 	if len(entries) == 0 && len(words) > 0 {
-		a.console.Remark(fmt.Sprintf("none of the %s has %q", kind, strings.Join(words, " ")))
+		message := fmt.Sprintf("none of the %s has %q", kind, strings.Join(words, " "))
+		a.console.Remark(a.typed.Advise(message, hint.List(string(kind), "")))
 		return errNo
+	}
+	if len(entries) == 0 {
+		a.remarkEmptyList(cat.Name(), kind, f.catalog.groups)
 	}
 	if kind == listing.Params {
 		listing.SetParams(entries, hostParams)
@@ -87,7 +92,17 @@ func (a *app) list(f *listFlags, args []string) error {
 	for _, entry := range entries {
 		rows = append(rows, entry.Cells())
 	}
-	return a.writeRows(f, rows)
+	return a.writeRows(f, rows, kind.SpareDetails())
+}
+
+func (a *app) remarkEmptyList(catalogName string, kind listing.Kind, groups []string) {
+	message := fmt.Sprintf("catalog %s has no %s", catalogName, kind)
+	listed := listing.Metrics
+	if groups != nil {
+		message += " in " + phrase.List(groups)
+		listed = kind
+	}
+	a.console.Remark(a.typed.Advise(message, hint.FirstOf(hint.List(string(listed), ""), hint.Help)))
 }
 
 func (a *app) listHost(f *listFlags) error {
@@ -98,15 +113,11 @@ func (a *app) listHost(f *listFlags) error {
 	if f.output.isJSON() {
 		return a.writeText(&f.output, jsonLines(found))
 	}
-	return a.writeRows(f, found.Rows())
+	return a.writeRows(f, found.Rows(), "")
 }
 
-// writeRows writes three columns with no titles.
-func (a *app) writeRows(f *listFlags, rows [][]string) error {
-	untitled := []string{"", "", ""}
-	rows = slices.Insert(rows, 0, untitled)
+func (a *app) writeRows(f *listFlags, rows [][]string, spareDetails string) error {
 	return a.write(&f.output, func(out output) error {
-		_, err := out.Write(report.Columns(rows, out.Color))
-		return err
+		return report.WriteListing(out, out.Options, rows, spareDetails)
 	})
 }

@@ -14,6 +14,7 @@ import (
 
 	"example.com/metricc.git/internal/console"
 	"example.com/metricc.git/internal/outfile"
+	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/report"
 )
 
@@ -51,7 +52,8 @@ func (f *outputFlags) resolve(inputs readFiles) error {
 	}
 	f.format = strings.ToLower(cmp.Or(f.format, f.formats[0]))
 	if !slices.Contains(f.formats, f.format) {
-		return fmt.Errorf("unknown --format %q; there are %s", f.format, strings.Join(f.formats, ", "))
+		err := fmt.Errorf("unknown --format %q; there are %s", f.format, strings.Join(f.formats, ", "))
+		return hint.With(err, hint.Choose("--format", f.format, f.formats))
 	}
 	return nil
 }

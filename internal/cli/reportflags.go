@@ -8,6 +8,7 @@ import (
 
 	"example.com/metricc.git/internal/listing"
 	"example.com/metricc.git/internal/order"
+	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/report"
 )
 
@@ -57,7 +58,7 @@ func (a *app) parseReport(f *reportFlags, paths []string) (request, error) {
 		return r, err
 	}
 	if f.order.Top < 0 {
-		return r, errors.New("--top must not be negative")
+		return r, hint.With(errors.New("--top must not be negative"), hint.Set("for all rows", "--top", "0"))
 	}
 	return r, nil
 }

@@ -4,13 +4,16 @@ package console
 import (
 	"fmt"
 	"io"
+	"math"
 	"os"
+	"strconv"
 	"strings"
 	"sync"
 
 	"golang.org/x/term"
 
 	"example.com/metricc.git/internal/phrase"
+	"example.com/metricc.git/internal/wrap"
 )
 
 // A Console is standard error. It is safe for concurrent use.
@@ -26,8 +29,12 @@ type Console struct {
 // New returns a console that writes to stderr. Call [Console.StopProgress] when done.
 func New(stderr io.Writer) *Console { return &Console{stderr: stderr} }
 
-// Remark writes one message, after the name of the program.
-func (c *Console) Remark(text string) { c.Say("metricc: " + text) }
+// Remark writes one message, after the name of the program. On a terminal its first
+// line is wrapped. Further lines are left whole, since they may be commands to paste.
+func (c *Console) Remark(text string) {
+	first, rest, _ := strings.Cut(phrase.PrintableLines("metricc: "+text), "\n")
+	c.Say(wrap.Text(first, Width(c.stderr), "  ") + "\n" + rest)
+}
 
 // Say writes some lines as they are, apart from characters that a terminal would obey.
 func (c *Console) Say(text string) {
@@ -47,12 +54,16 @@ func IsTerminal(r io.Reader) bool {
 	return ok && Width(file) > 0
 }
 
-// Width returns the number of columns of w, or 0 if it is not a terminal.
+// Width returns the number of columns of w, or 0 if it is not a terminal. COLUMNS overrules a terminal's own.
 func Width(w io.Writer) int {
 	const usualWidth = 80
 	file, ok := w.(*os.File)
 	if !ok || !term.IsTerminal(int(file.Fd())) {
 		return 0
+	}
+	chosen, err := strconv.Atoi(os.Getenv("COLUMNS"))
+	if err == nil && chosen > 0 {
+		return min(chosen, math.MaxUint16) // the most that a terminal can report
 	}
 	width, _, err := term.GetSize(int(file.Fd()))
 	if err != nil || width <= 0 {

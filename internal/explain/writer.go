@@ -32,8 +32,8 @@ type writer struct {
 
 // line writes indented text. If it is too long, the lines that continue it are indented further.
 func (w *writer) line(indent int, text string) {
-	const narrowest = 40
-	wrapped := wrap.Text(phrase.OneLine(text), max(w.width-indent, narrowest), "    ")
+	indent = min(indent, w.width/2)
+	wrapped := wrap.Text(phrase.OneLine(text), w.width-indent, "    ")
 	for part := range strings.SplitSeq(wrapped, "\n") {
 		w.text.WriteString(strings.Repeat(" ", indent) + part + "\n")
 	}

@@ -9,6 +9,7 @@ import (
 	"example.com/metricc.git/internal/catalogs"
 	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/phrase"
+	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/selection"
 	"example.com/metricc.git/internal/source"
 )
@@ -55,8 +56,9 @@ func Open(spec source.Spec, request selection.Request, user string) (*Profiles, 
 // readProfiles reads the rows to their end, since the inputs pass on the warnings of their readers only then.
 func readProfiles(inputs *source.Inputs, user string) error {
 	if !inputs.IsProfile() {
-		return fmt.Errorf("%s needs profiles, as from perf record, pprof or Callgrind, and cannot use the counts of %s",
+		err := fmt.Errorf("%s needs profiles, as from perf record, pprof or Callgrind, and cannot use the counts of %s",
 			user, phrase.List(namesOfOthers(inputs)))
+		return hint.With(err, hint.Plain)
 	}
 	rows, _, err := inputs.Samples()
 	if err != nil {

@@ -15,6 +15,7 @@ import (
 	"example.com/metricc.git/internal/input/format"
 	"example.com/metricc.git/internal/input/record"
 	"example.com/metricc.git/internal/input/text"
+	"example.com/metricc.git/internal/phrase/hint"
 )
 
 // How much text the judges are shown.
@@ -38,7 +39,8 @@ type Options struct {
 // Open recognises the format of r and starts to read it. It also returns the name of the format.
 func Open(r io.Reader, opts Options, ctx *record.Context) (source *record.Source, name string, err error) {
 	if opts.Format != "" && !slices.Contains(Names(), opts.Format) {
-		return nil, "", failure.Errorf(failure.ErrFormat, "unknown format %q; there are %s", opts.Format, nameList())
+		err := failure.Errorf(failure.ErrFormat, "unknown format %q; there are %s", opts.Format, nameList())
+		return nil, "", hint.With(err, hint.Choose("--input", opts.Format, Names()))
 	}
 	request := ctx.ProfileRequest()
 	if err := request.Check(); err != nil {
@@ -52,9 +54,11 @@ func Open(r io.Reader, opts Options, ctx *record.Context) (source *record.Source
 	case match.Refusal != nil:
 		return nil, "", match.Refusal
 	case ctx.Inclusive && !match.HasCalls:
-		return nil, "", fmt.Errorf("inclusive costs need a profile that records calls, and this is %s", match.Name)
+		err := fmt.Errorf("inclusive costs need a profile that records calls, and this is %s", match.Name)
+		return nil, "", hint.With(err, hint.Drop("--inclusive"))
 	case request.Overlaps() && !match.HasCalls:
-		return nil, "", fmt.Errorf("callers and callees need a profile that records calls, and this is %s", match.Name)
+		err := fmt.Errorf("callers and callees need a profile that records calls, and this is %s", match.Name)
+		return nil, "", hint.With(err, hint.Drop("--callers", "--callees"))
 	}
 	source, err = match.Open(reader, ctx)
 	return source, match.Name, err
@@ -214,7 +218,8 @@ func (j judges) unrecognised(head string) error {
 				"--input takes %s", nameList())
 	}
 	if j.chosen != "" {
-		return failure.Errorf(failure.ErrFormat, "found no counts in the format %s", j.chosen)
+		err := failure.Errorf(failure.ErrFormat, "found no counts in the format %s", j.chosen)
+		return hint.With(err, hint.Drop("--input"))
 	}
 	const shown = 200
 	words := strings.Fields(head[:min(len(head), shown)])

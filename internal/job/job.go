@@ -99,7 +99,7 @@ func Run(spec Spec, sink analysis.Sink) (ok bool, err error) {
 		return false, err
 	}
 	if err := j.prepare(lists); err != nil {
-		return false, err
+		return false, inputs.WithSteps(err)
 	}
 	if len(j.selection.Shown) == 0 {
 		return false, j.explainNothing(samples)
@@ -227,6 +227,6 @@ func (j *job) explainNothing(samples source.Stream) error {
 		j.remark(j.inputs.NoSamples())
 		return nil
 	}
-	j.remark(j.selection.NothingComputable())
+	j.advise(j.selection.NothingComputable(), j.selection.WhatToCount)
 	return nil
 }

@@ -37,6 +37,19 @@ func KindNamed(word string) (Kind, bool) {
 	return Kind(plural), slices.Contains(Kinds(), plural)
 }
 
+// SpareDetails says what the details of a kind's entries are, or returns "" if a list cannot do without them.
+func (k Kind) SpareDetails() string {
+	switch k {
+	case Catalogs:
+		return "the versions"
+	case Metrics, Counters:
+		return "the units"
+	case Events:
+		return "the encodings"
+	}
+	return ""
+}
+
 // An Entry is one thing in a list, as --format json has it.
 type Entry struct {
 	Name        string   `json:"name"`

@@ -37,6 +37,3 @@ func toolWords(tool string, args []string, isLaterRun bool) []string {
 	}
 	return slices.Concat(words, args, []string{"--"})
 }
-
-// ShellLine is phrase.ShellLine.
-func ShellLine(words []string) string { return phrase.ShellLine(words) }

@@ -132,9 +132,10 @@ func (s *Spec) options(cat *catalog.Catalog, inputs *source.Inputs) (catalog.Opt
 }
 
 // Text gives the commands, or the survey if counts were given.
-func (r *Result) Text() string {
+// Prose wraps at width unless that is 0. A command stays on one line.
+func (r *Result) Text(width int) string {
 	if r.Available != nil {
-		return describeSurvey(r.Available, r.Unlock)
+		return describeSurvey(r.Available, r.Unlock, width)
 	}
 	return strings.Join(r.Commands, "\n") + "\n"
 }

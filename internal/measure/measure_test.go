@@ -49,7 +49,7 @@ func TestPerfCommands(t *testing.T) {
 func TestTheWorkloadIsQuotedForAShell(t *testing.T) {
 	spec := specFor(small, "rate")
 	spec.Workload = []string{"./run", "--n=3", "", "a b", "it's", "$HOME"}
-	got := plan(t, spec).Text()
+	got := plan(t, spec).Text(0)
 	if !strings.HasSuffix(got, ` -- ./run --n=3 '' 'a b' 'it'\''s' '$HOME'`+"\n") {
 		t.Errorf("got %s", got)
 	}

@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -129,22 +130,24 @@ func stillWaiting(metrics []waiting, added []string) []waiting {
 	return rest
 }
 
-func describeSurvey(available []string, unlocks []Unlock) string {
+func describeSurvey(available []string, unlocks []Unlock, width int) string {
 	text := "This input gives no metric.\n"
 	if len(available) > 0 {
-		text = "This input gives " + phrase.Count(len(available), "metric") + ":\n" + indentedList(available)
+		text = "This input gives " + phrase.Count(len(available), "metric") + ":\n" + indentedList(available, width)
 	}
 	lead := "Adding"
 	for _, unlock := range unlocks {
 		events := phrase.OneLine(phrase.List(unlock.Events))
-		text += fmt.Sprintf("\n%s %s gives %d more:\n", lead, events, len(unlock.Metrics))
-		text += indentedList(unlock.Metrics)
+		sentence := fmt.Sprintf("%s %s gives %d more:", lead, events, len(unlock.Metrics))
+		text += "\n" + wrap.Text(sentence, width, "") + "\n" + indentedList(unlock.Metrics, width)
 		lead = "Then adding"
 	}
 	return text
 }
 
-func indentedList(names []string) string {
-	const indent, width = "  ", 98
-	return indent + wrap.Text(phrase.OneLine(strings.Join(names, ", ")), width, indent) + "\n"
+// indentedList wraps at the width of a terminal, and at a readable one if that is 0.
+func indentedList(names []string, width int) string {
+	const indent, widthOfAFile = "  ", 100
+	list := phrase.OneLine(strings.Join(names, ", "))
+	return indent + wrap.Text(list, cmp.Or(width, widthOfAFile)-len(indent), indent) + "\n"
 }

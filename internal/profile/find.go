@@ -10,6 +10,7 @@ import (
 
 	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/phrase"
+	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/spell"
 )
 
@@ -33,10 +34,11 @@ func (p *Profile) Find(name string) (Function, error) {
 			return found[0], nil
 		}
 		if len(found) > 1 {
-			return Function{}, fmt.Errorf("the name %q is ambiguous; the candidates are %s", name, candidates(found))
+			err := fmt.Errorf("the name %q is ambiguous; the candidates are %s", name, candidates(found))
+			return Function{}, hint.With(err, hint.Functions)
 		}
 	}
-	return Function{}, unknownFunction(name, functions)
+	return Function{}, hint.With(unknownFunction(name, functions), hint.Functions)
 }
 
 // qualifiedNames returns the spellings that tell a function from its namesakes, the shortest first.

@@ -17,7 +17,6 @@ import (
 	"example.com/metricc.git/internal/label"
 	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/measure"
-	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/plan"
 	"example.com/metricc.git/internal/selection"
 	"example.com/metricc.git/internal/source"
@@ -94,7 +93,7 @@ func (e *exporter) selectMetrics() (*selection.Selection, error) {
 		return nil, err
 	}
 	if len(s.Shown) == 0 {
-		e.spec.Source.Remark(e.spec.Source.Command.Advise(s.NothingComputable(), hint.WhatToCount))
+		e.spec.Source.Remark(e.spec.Source.Command.Advise(s.NothingComputable(), s.WhatToCount))
 		return nil, nil
 	}
 	return s, nil

@@ -30,7 +30,7 @@ func (s *peopleSink) Begin(header *analysis.Header) error {
 	case HTML:
 		s.writer = page.NewWriter(s.out, header, s.opts.journal)
 	case Markdown:
-		s.writer = text.NewMarkdownWriter(s.out, header, s.opts.Width)
+		s.writer = text.NewMarkdownWriter(s.out, header)
 	default:
 		s.writer = text.NewWriter(s.out, header, s.opts.terminal())
 	}

@@ -101,5 +101,8 @@ func WriteComparison(out io.Writer, opts Options, c *analysis.Comparison) error 
 	}
 }
 
-// Columns aligns rows of plain text, the first of which has the titles.
-func Columns(rows [][]string, color bool) []byte { return text.Columns(rows, color) }
+// WriteListing writes rows of a name, a detail and a description as plain text.
+// spareDetails says what the details are if a narrow terminal can do without them, and is otherwise "".
+func WriteListing(out io.Writer, opts Options, rows [][]string, spareDetails string) error {
+	return text.WriteListing(out, rows, spareDetails, opts.terminal())
+}

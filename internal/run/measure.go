@@ -11,8 +11,8 @@ import (
 
 	"example.com/metricc.git/internal/host"
 	"example.com/metricc.git/internal/launch"
-	"example.com/metricc.git/internal/measure"
 	"example.com/metricc.git/internal/note"
+	"example.com/metricc.git/internal/phrase"
 	"example.com/metricc.git/internal/saved"
 )
 
@@ -138,4 +138,4 @@ func (r *runner) underValgrind(s *step, counts io.Writer) (launch.Exit, error) {
 	return launch.Valgrind(&r.Program, launch.ValgrindRun{Tool: r.Tool, Options: options}, counts)
 }
 
-func (r *runner) commandLine() string { return measure.ShellLine(r.Program.Args) }
+func (r *runner) commandLine() string { return phrase.ShellLine(r.Program.Args) }

@@ -13,6 +13,7 @@ import (
 	"example.com/metricc.git/internal/label"
 	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/measure"
+	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/plan"
 	"example.com/metricc.git/internal/selection"
 	"example.com/metricc.git/internal/source"
@@ -46,8 +47,9 @@ func checkLabelsOfPerf(flag string, names []string) error {
 	ofPerf := []string{label.Run, label.Time, label.PMU, label.Scope, label.Input}
 	for _, name := range names {
 		if _, ok := list.FindFold(ofPerf, name); !ok {
-			return fmt.Errorf("%s: a run under perf has no label %q, but at most run, time, pmu and scope; "+
+			err := fmt.Errorf("%s: a run under perf has no label %q, but at most run, time, pmu and scope; "+
 				"for a profile, use function, file, line, object or thread", flag, name)
+			return hint.With(err, hint.DropUses(name, flag))
 		}
 	}
 	return nil
@@ -100,7 +102,8 @@ func (r *runner) planFirst() (*step, error) {
 	}
 	r.explainAbsences(s)
 	if len(s.Metrics) == 0 {
-		r.remark("no selected metric can be measured here, so the program was not run")
+		const message = "no selected metric can be measured here, so the program was not run"
+		r.remark(r.Job.Source.Command.Advise(message, hint.FirstOf(usualMetrics, thisHost)))
 		return nil, nil
 	}
 	if r.isSampled {
@@ -176,8 +179,9 @@ func (r *runner) plan(opts catalog.Options) (*step, error) {
 		wantedTool = plan.ToolPerf
 	}
 	if s.Tool != wantedTool {
-		return nil, fmt.Errorf("the events of catalog %s are counted by %s, and not by --tool %s",
+		err := fmt.Errorf("the events of catalog %s are counted by %s, and not by --tool %s",
 			r.catalog.Name(), s.Tool, r.Tool)
+		return nil, hint.With(err, hint.Drop("-c", "--base"))
 	}
 	return s, nil
 }
@@ -237,4 +241,15 @@ func (r *runner) remarkAll(remarks []string) {
 	for _, text := range remarks {
 		r.remark(text)
 	}
+}
+
+// usualMetrics is the step of running the program without the flags that choose metrics.
+func usualMetrics(typed hint.Command) string {
+	return hint.Edit("to measure what this machine can", func(c hint.Command) hint.Command {
+		return c.Without("-c", "--base", "-m", "-g", "-e", "-p", "--level", "--drill", "--sort", "--fail-if")
+	})(typed)
+}
+
+func thisHost(typed hint.Command) string {
+	return hint.Shell("to see what this machine has", "metricc", "list", "host")(typed)
 }

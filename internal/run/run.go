@@ -21,6 +21,7 @@ import (
 	"example.com/metricc.git/internal/job"
 	"example.com/metricc.git/internal/launch"
 	"example.com/metricc.git/internal/measure"
+	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/profile"
 	"example.com/metricc.git/internal/repeats"
 	"example.com/metricc.git/internal/saved"
@@ -128,20 +129,25 @@ func (r *runner) check() error {
 	needsPerf := r.Drill || r.AllCPUs || r.Interval > 0 || r.Repeat > 1 || r.Job.Select.Level > 0
 	switch {
 	case r.Tool != Perf && r.Tool != Cachegrind && r.Tool != Callgrind:
-		return fmt.Errorf("unknown --tool %q; there are perf, cachegrind and callgrind", r.Tool)
+		err := fmt.Errorf("unknown --tool %q; there are perf, cachegrind and callgrind", r.Tool)
+		return hint.With(err, hint.Choose("--tool", r.Tool, []string{Perf, Cachegrind, Callgrind}))
 	case r.Repeat < 1:
-		return errors.New("--repeat must be at least 1")
+		return hint.With(errors.New("--repeat must be at least 1"), hint.Drop("--repeat"))
 	case r.Interval != 0 && r.Interval < minInterval:
-		return fmt.Errorf("--interval must be at least %d milliseconds", minInterval.Milliseconds())
+		err := fmt.Errorf("--interval must be at least %d milliseconds", minInterval.Milliseconds())
+		return hint.With(err, hint.Set("try", "--interval", fmt.Sprint(minInterval.Milliseconds())))
 	case r.Tool != Perf && needsPerf:
-		return errors.New("--level, --drill, --repeat, --all-cpus and --interval need --tool perf; " +
+		err := errors.New("--level, --drill, --repeat, --all-cpus and --interval need --tool perf; " +
 			"Valgrind simulates one program, and gives the same counts each time")
+		return hint.With(err, hint.Drop("--level", "--drill", "--repeat", "--all-cpus", "--interval"))
 	case r.Drill && !r.isSampled && (r.Repeat > 1 || r.Interval > 0 || r.Job.Source.Sums()):
-		return errors.New("--drill makes one run for each level, so it cannot be used with " +
+		err := errors.New("--drill makes one run for each level, so it cannot be used with " +
 			"--repeat, --interval, --by, --total or --merge")
+		return hint.With(err, hint.Drop("--drill"))
 	case r.request.Overlaps() && r.Tool == Cachegrind:
-		return errors.New("--inclusive, --callers and --callees need calls, which Cachegrind does not record; " +
+		err := errors.New("--inclusive, --callers and --callees need calls, which Cachegrind does not record; " +
 			"use --tool callgrind or perf")
+		return hint.With(err, hint.Set("try", "--tool", Callgrind))
 	}
 	if err := r.checkJob(); err != nil {
 		return err

@@ -40,6 +40,24 @@ func (s *Selection) NothingComputable() string {
 	return fmt.Sprintf("%s; the nearest, %s, lacks %s%s", text, nearest.Name, s.missing(nearest), s.offer(s.Lacking...))
 }
 
+// WhatToCount is the step after metrics had no value for want of events: the command that
+// says which to count. If the catalog has no events for them, it takes another catalog.
+func (s *Selection) WhatToCount(typed hint.Command) string {
+	opts := catalog.Options{Formulas: s.opts.Formulas, Params: s.opts.Params}
+	for _, metric := range slices.Concat(s.Shown, s.Lacking) {
+		opts.Metrics = append(opts.Metrics, metric.Name)
+	}
+	plan, err := s.Catalog.Plan(&opts)
+	if err != nil {
+		return hint.Catalogs(typed)
+	}
+	isNamed := func(metric catalog.Metric) bool { return s.IsNamed(metric.Name) }
+	if len(plan.Metrics) == 0 || slices.ContainsFunc(plan.Unavailable, isNamed) {
+		return hint.Catalogs(typed)
+	}
+	return hint.WhatToCount(typed)
+}
+
 // Lacks lists the events and the params without which a metric has no value. If the other
 // value of a param would give it one, it says so too.
 func (s *Selection) Lacks(metric catalog.Metric) string { return s.missing(metric) + s.offer(metric) }

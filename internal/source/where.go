@@ -177,7 +177,7 @@ func (in *Inputs) pick(f *file, samples []counts.Sample) []counts.Sample {
 // NoSamplesError says that there is nothing to evaluate, and names the conditions that may be the cause.
 func (in *Inputs) NoSamplesError() error {
 	if in.filters == nil {
-		return hint.With(errors.New("the input has no samples"), hint.Head)
+		return hint.With(errors.New("the input has no samples"), hint.FirstOf(hint.Drop("--delta"), hint.Head))
 	}
 	err := errors.New("the input has no sample with " + phrase.List(in.spec.Where))
 	return hint.With(err, hint.ValuesOf(list.Distinct(labelsOf(in.filters))))

@@ -18,6 +18,7 @@ import (
 	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/order"
 	"example.com/metricc.git/internal/phrase"
+	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/selection"
 	"example.com/metricc.git/internal/source"
 )
@@ -85,8 +86,9 @@ func (s *Spec) Check(sink analysis.StackSink) error {
 		add(!isOfFrame, "--by "+name)
 	}
 	if given != nil {
-		return fmt.Errorf("%s writes every stack with its own cost, and has no rows; drop %s",
+		err := fmt.Errorf("%s writes every stack with its own cost, and has no rows; drop %s",
 			flagOf(sink), phrase.List(given))
+		return hint.With(err, hint.Drop(given...))
 	}
 	if slices.Contains(s.Select.Metrics, analysis.ShareMetric) {
 		return fmt.Errorf("%s leaves the shares to the program that reads it; drop %s from -m",
@@ -125,10 +127,12 @@ func chooseMetrics(profiles *hotspot.Profiles, sink analysis.StackSink) ([]strin
 	case !s.Chosen:
 		return []string{profiles.Cost}, nil
 	case additive == nil:
-		return nil, errors.New("no selected metric is a count that the profile gives; try -m " + profiles.Cost)
+		err := errors.New("no selected metric is a count that the profile gives; try -m " + profiles.Cost)
+		return nil, hint.With(err, hint.Set("try", "-m", profiles.Cost))
 	case len(additive) > 1 && !takesSeveral:
-		return nil, fmt.Errorf("%s has room for one metric, and %s are selected; choose one, or use --format pprof",
+		err := fmt.Errorf("%s has room for one metric, and %s are selected; choose one, or use --format pprof",
 			flagOf(sink), phrase.List(additive))
+		return nil, hint.With(err, hint.Set("try", "-m", additive[0]))
 	}
 	return additive, nil
 }
@@ -146,6 +150,7 @@ func CheckAdditive(program *catalog.Program, counts int, names []string) error {
 }
 
 func errNotAdditive(metric string) error {
-	return fmt.Errorf("%s does not add up over stacks, and the programs that read this format add them; "+
+	err := fmt.Errorf("%s does not add up over stacks, and the programs that read this format add them; "+
 		"choose a count, or a sum of counts with constant weights", metric)
+	return hint.With(err, hint.Drop("-m", "-g", "-e"))
 }

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"example.com/metricc.git/internal/failure"
+	"example.com/metricc.git/internal/phrase/hint"
 )
 
 // A gzipped input may expand to freeExpansion bytes, and past that to maxRatio times its size.
@@ -66,8 +67,9 @@ func Decode(source *bufio.Reader, encoding string) (*Reader, error) {
 		var err error
 		decoding, err = htmlindex.Get(encoding)
 		if err != nil {
-			return nil, fmt.Errorf("unknown encoding %q; try a name such as utf-16le, windows-1252 or shift_jis",
+			err := fmt.Errorf("unknown encoding %q; try a name such as utf-16le, windows-1252 or shift_jis",
 				encoding)
+			return nil, hint.With(err, hint.Drop("--encoding"))
 		}
 	case !startsWith(source, markUTF16LE) && !startsWith(source, markUTF16BE):
 		if startsWith(source, markUTF8) {

@@ -26,6 +26,7 @@ type Command struct {
 	Flags   []Flag
 	Subject []string // the arguments before the files, such as the metric of explain
 	Files   []string
+	Object  []string // the arguments after the files, such as the function of annotate
 	Program []string // what follows "--"
 	IsPiped bool     // an input comes from a pipe, so the line alone cannot read it again
 }
@@ -50,6 +51,7 @@ func (c Command) String() string {
 	for _, file := range c.Files {
 		words = append(words, asOperand(file))
 	}
+	words = append(words, c.Object...)
 	if len(c.Program) > 0 {
 		words = slices.Concat(words, []string{"--"}, c.Program)
 	}

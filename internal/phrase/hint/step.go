@@ -2,7 +2,6 @@ package hint
 
 import (
 	"errors"
-	"os"
 	"slices"
 	"strings"
 
@@ -90,6 +89,11 @@ func Set(purpose, flag, value string) Step {
 	return Edit(purpose, func(c Command) Command { return c.With(flag, value) })
 }
 
+// Switch is the step of adding a flag that takes no value.
+func Switch(flag string) Step {
+	return Edit("try", func(c Command) Command { return c.WithSwitch(flag) })
+}
+
 // Respell is the step of replacing a name in the flags with the nearest known one, if one is near.
 func Respell(name string, known []string, flags ...string) Step {
 	return Edit("try", func(c Command) Command {
@@ -117,97 +121,4 @@ func FirstOf(steps ...Step) Step {
 		}
 		return ""
 	}
-}
-
-// Help is the step of reading the verb's help.
-func Help(typed Command) string { return "for help: " + Command{Verb: typed.Verb}.String() + " --help" }
-
-// List is the step of listing one kind of thing, such as "metrics", in the user's catalog.
-// builtin names the catalog if something other than -c chose it, and is otherwise "".
-func List(kind, builtin string) Step {
-	return Edit("to list the "+kind, func(c Command) Command {
-		listing := c.as("list", choosingCatalog)
-		listing.Subject = []string{kind}
-		if builtin != "" && listing.Flags == nil {
-			return listing.With("-c", builtin)
-		}
-		return listing
-	})
-}
-
-// Events returns the command that says which events the user's metrics need.
-// It names the user's files if they can be read again, and then says what they lack.
-func (c Command) Events() Command {
-	if c.IsPiped || c.Verb == "run" {
-		return c.as("events", choosingCatalog, defining, selecting)
-	}
-	events := c.as("events", choosingCatalog, defining, selecting, reading)
-	events.Files = c.oneSide()
-	return events
-}
-
-// WhatToCount is the step of running [Command.Events].
-func WhatToCount(typed Command) string { return Edit("to see what to count", Command.Events)(typed) }
-
-// Explain is the step of seeing a metric's formula, with the user's counts in it if they are in one file.
-func Explain(metric string) Step {
-	return Edit("to see why", func(c Command) Command {
-		explain := c.as("explain", choosingCatalog, defining)
-		if !c.IsPiped && c.Verb != "run" && len(c.oneSide()) <= 1 {
-			explain = c.as("explain", choosingCatalog, defining, reading, []string{"--where", "--delta"})
-			explain.Files = c.oneSide()
-		}
-		explain.Subject = []string{metric}
-		return explain
-	})
-}
-
-// EachSide is the step of evaluating the two files of a comparison, one after the other.
-func EachSide(typed Command) string {
-	if typed.IsPiped {
-		return ""
-	}
-	var lines []string
-	for _, file := range typed.Files {
-		if info, err := os.Stat(file); err != nil || info.IsDir() {
-			return Shell("to see what is there", slices.Concat([]string{"ls", "--"}, typed.Files)...)(typed)
-		}
-		side := typed.as("eval", choosingCatalog, defining, selecting, reading, []string{"--delta"})
-		side.Files = []string{file}
-		lines = append(lines, side.String())
-	}
-	return "to see each side: " + strings.Join(lines, "; ")
-}
-
-// Total is the step of summing all rows.
-func Total(typed Command) string {
-	if typed.Has("--total") || typed.Has("--inclusive") {
-		return ""
-	}
-	return Edit("try", func(c Command) Command { return c.Without("--by").WithSwitch("--total") })(typed)
-}
-
-// ValuesOf is the step of seeing which values some labels have, when --where has kept no row.
-func ValuesOf(labels []string) Step {
-	return Edit("to see the values of "+phrase.List(labels), func(c Command) Command {
-		if c.Verb == "run" {
-			return c.Without("--where")
-		}
-		rows := c.as("eval", choosingCatalog, defining, reading)
-		rows.Files = c.oneSide()
-		rows.IsPiped = c.IsPiped
-		return rows.With("--by", strings.Join(labels, ",")).With("--top", "0")
-	})
-}
-
-// Head is the step of looking at the start of the user's files.
-func Head(typed Command) string {
-	if typed.IsPiped || len(typed.Files) == 0 {
-		return ""
-	}
-	words := []string{"head"}
-	for _, file := range typed.Files {
-		words = append(words, asOperand(file))
-	}
-	return Shell("to see the input", words...)(typed)
 }

@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	tabStop    = 4
-	foldedMark = "⋮"
+	tabStop     = 4
+	foldedMark  = "⋮"
+	sourceShare = 0.55 // of a terminal
 )
 
 // A listing lays out an annotation as one table: the metrics, the number of the line, and its text.
@@ -25,24 +26,39 @@ type listing struct {
 // Annotation lays out annotated source. Each function starts with a row that has its total.
 func Annotation(a *analysis.Annotation) *Sheet {
 	l := &listing{annotation: a, sheet: &Sheet{}, table: &Table{}}
+	var shown []int
 	for i := range a.Header.Metrics {
-		metric := &a.Header.Metrics[i]
-		column := Column{Title: phrase.Printable(metric.Name), Unit: Unit(metric), Numeric: true}
-		l.table.Columns = append(l.table.Columns, column)
+		shown = append(shown, i)
+		l.sheet.shareScaleOfRows(&a.Header.Metrics[i], lineRows(a), i)
 	}
+	l.table.Columns = metricColumns(a.Header, shown)
 	for _, name := range a.Variants {
 		l.table.Columns = append(l.table.Columns, Column{Title: name})
 	}
-	l.table.Columns = append(l.table.Columns, Column{Title: label.Line, Numeric: true}, Column{})
+	l.table.Columns = append(l.table.Columns, Column{Title: label.Line, Numeric: true}, Column{Share: sourceShare})
 	for i := range a.Functions {
 		if i > 0 {
 			l.add(nil, "", Cell{})
 		}
 		l.addFunction(&a.Functions[i])
 	}
+	new(Heads).Mark(l.table)
 	l.sheet.Tables = []*Table{l.table}
 	l.sheet.addRemarks(analysis.Footer{Remarks: a.Remarks}, 0)
 	return l.sheet
+}
+
+// lineRows returns the costs of all the lines that are shown.
+func lineRows(a *analysis.Annotation) []*analysis.Row {
+	var rows []*analysis.Row
+	for _, function := range a.Functions {
+		for _, file := range function.Files {
+			for _, line := range file.Lines {
+				rows = append(rows, line.Rows...)
+			}
+		}
+	}
+	return rows
 }
 
 func (l *listing) addFunction(f *analysis.AnnotatedFunction) {
@@ -96,12 +112,7 @@ func (l *listing) add(rows []*analysis.Row, number string, text Cell) {
 func (l *listing) cells(row *analysis.Row) []Cell {
 	var cells []Cell
 	for i := range row.Results {
-		cell := l.sheet.rowCell(&l.annotation.Header.Metrics[i], row, i)
-		if row.Results[i].Flagged {
-			cell.Marks = "▲" + cell.Marks
-			l.sheet.hasFlag = true
-		}
-		cells = append(cells, cell)
+		cells = append(cells, l.sheet.tableCell(&l.annotation.Header.Metrics[i], row, i))
 	}
 	for _, name := range l.annotation.Variants {
 		cells = append(cells, Cell{Text: phrase.Printable(label.Value(row.Labels, name))})

@@ -1,27 +1,38 @@
 package sheet
 
 import (
+	"cmp"
 	"fmt"
 	"math"
-	"strings"
 
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/analysis"
 )
 
+// The order in which the columns of a comparison give way. The change and the verdict stay.
+const (
+	spareNew = 1 + iota
+	spareOld
+	spareChangeUnits
+	spareSpreads
+	spareTests
+)
+
 // changeColumns returns the columns of changeCells.
 func changeColumns() []Column {
+	spreads := Sacrifice{Rank: spareSpreads, What: "the ± of the values"}
 	return []Column{
-		{Title: "Old", Numeric: true},
-		{Title: "New", Numeric: true},
+		{Title: "Old", Numeric: true, Abridge: spreads, Drop: Sacrifice{Rank: spareOld, What: "the old values"}},
+		{Title: "New", Numeric: true, Abridge: spreads, Drop: Sacrifice{Rank: spareNew, What: "the new values"}},
 		{Title: "Change", Numeric: true},
-		{}, // the verdict
+		{Share: 1, Abridge: Sacrifice{Rank: spareTests, What: "the p-values"}}, // the verdict
 	}
 }
 
 func (s *Sheet) changeCells(metric *catalog.Metric, change *analysis.Change, presence analysis.Presence) []Cell {
-	before := s.sideCell(metric, &change.Old)
-	after := s.sideCell(metric, &change.New)
+	n := s.changeNotation(metric, change)
+	before := s.sideCell(n, &change.Old)
+	after := s.sideCell(n, &change.New)
 	percent := s.percentCell(change)
 	verdict := verdictCell(change, presence)
 	if verdict.Style == Good || verdict.Style == Bad {
@@ -30,16 +41,22 @@ func (s *Sheet) changeCells(metric *catalog.Metric, change *analysis.Change, pre
 	return []Cell{before, after, percent, verdict}
 }
 
-func (s *Sheet) sideCell(metric *catalog.Metric, side *analysis.Side) Cell {
-	scale := scaleFor(metric, side.Value)
-	scaled := side.Result
-	scaled.Value *= scale.perSecond
-	scaled.StdErr *= scale.perSecond
-	cell := s.valueCell(metric, &scaled)
-	cell.Value = side.Value
-	if side.Status == catalog.OK && scale.symbol != "" {
-		cell.Text += " " + scale.symbol
+// changeNotation writes both sides in one scale. If the verdict is that they differ, so do their digits.
+func (s *Sheet) changeNotation(metric *catalog.Metric, change *analysis.Change) notation {
+	larger := math.Abs(change.Old.Value)
+	if math.IsNaN(larger) || math.Abs(change.New.Value) > larger {
+		larger = math.Abs(change.New.Value)
 	}
+	n := notationOf(metric, s.stepFor(metric, larger))
+	switch change.Verdict {
+	case analysis.Better, analysis.Worse, analysis.Changed:
+		return n.tellingApart(&change.Old.Result, &change.New.Result)
+	}
+	return n
+}
+
+func (s *Sheet) sideCell(shared notation, side *analysis.Side) Cell {
+	cell := s.valueCell(shared.suiting(side.Value), &side.Result)
 	if cell.Style == Bad { // in a comparison that style means worse, not flagged
 		cell.Style = Plain
 	}
@@ -49,13 +66,13 @@ func (s *Sheet) sideCell(metric *catalog.Metric, side *analysis.Side) Cell {
 		if side.Spread >= 10 { // %g would give 100 and above an exponent
 			spread = fmt.Sprintf("%.0f", side.Spread)
 		}
-		cell.Marks = strings.TrimSpace("±" + spread + "% " + cell.Marks)
+		cell.Spread = withMarks("±"+spread+"%", cell.Spread)
 	}
 	return cell
 }
 
 func (s *Sheet) percentCell(change *analysis.Change) Cell {
-	return Cell{Text: signedPercent(change.Percent), Value: change.Percent, Marks: marks(s.noteFootnotes(change.Notes))}
+	return Cell{Text: signedPercent(change.Percent), Notes: s.noteFootnotes(change.Notes)}
 }
 
 func signedPercent(percent float64) string {
@@ -86,49 +103,8 @@ func verdictCell(change *analysis.Change, presence analysis.Presence) Cell {
 		if change.Old.Runs > 1 || change.New.Runs > 1 {
 			test = fmt.Sprintf("(p=%.3f n=%d+%d)", change.P, change.Old.Runs, change.New.Runs)
 		}
-		cell.Text = strings.TrimSpace(cell.Text + " " + test)
+		cell.Brief = cmp.Or(cell.Text, " ") // a blank, since "" would keep the text
+		cell.Text = withMarks(cell.Text, test)
 	}
 	return cell
-}
-
-// A timeScale is the unit in which a time is shown. It has no symbol for a value that is no time.
-type timeScale struct {
-	symbol    string
-	perSecond float64
-}
-
-// timeScales has the largest unit first.
-var timeScales = []timeScale{
-	{symbol: "s", perSecond: 1},
-	{symbol: "ms", perSecond: 1e3},
-	{symbol: "µs", perSecond: 1e6},
-	{symbol: "ns", perSecond: 1e9},
-}
-
-// cutSeconds reports whether a metric is a time, and returns the rest of its unit, such as "/operation".
-func cutSeconds(metric *catalog.Metric) (rest string, isTime bool) {
-	rest, isTime = strings.CutPrefix(metric.Unit, "second")
-	return rest, isTime && (rest == "" || strings.HasPrefix(rest, "/"))
-}
-
-// scaleFor returns the largest unit in which a time is at least 1.
-func scaleFor(metric *catalog.Metric, value float64) timeScale {
-	_, isTime := cutSeconds(metric)
-	if !isTime {
-		return timeScale{perSecond: 1}
-	}
-	for _, scale := range timeScales {
-		if value == 0 || math.Abs(value)*scale.perSecond >= 1 {
-			return scale
-		}
-	}
-	return timeScales[len(timeScales)-1]
-}
-
-// unitAfterCells returns what the cells of a change leave unsaid of its unit.
-func unitAfterCells(metric *catalog.Metric) string {
-	if rest, isTime := cutSeconds(metric); isTime {
-		return Unit(&catalog.Metric{Unit: rest})
-	}
-	return Unit(metric)
 }

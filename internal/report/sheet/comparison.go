@@ -17,9 +17,11 @@ func Comparison(c *analysis.Comparison, maxRows int) *Sheet {
 	if c.Folded > 0 && t.IsDone() {
 		t.unfold()
 		t.Sheet.Folded = t.Part(maxRows - len(table.Rows))
+		new(Heads).Mark(t.Sheet.Folded)
 		t.Sheet.Folded.Title = grouped(c.Folded) + " unchanged"
 	}
 	table.Total = t.End().Total
+	new(Heads).Mark(table)
 	return t.Sheet
 }
 
@@ -46,17 +48,38 @@ func NewChangeTable(c *analysis.Comparison) *ChangeTable {
 		end:        c.Pairs.Len() - c.Folded,
 		isShown:    map[int]bool{},
 	}
-	t.columns = slices.Concat([]Column{{Title: "Metric"}}, changeColumns())
 	t.only = t.onlyPair()
 	if t.only == nil {
-		t.columns = withLabels(c.Header, t.layout.labelColumns(), t.columns)
+		numbers := slices.Concat([]Column{{Title: "Metric", IsLabel: true}}, changeColumns())
+		t.columns = withLabels(c.Header, t.layout.labelColumns(), numbers)
+		if c.Header.Profile {
+			t.shareScales()
+		}
 		return t
 	}
 	t.Sheet.Title = label.Describe(t.only.Labels)
-	t.columns = append(t.columns, Column{Title: "Unit"}, Column{Title: "Name"})
+	last := []Column{unitsColumn(spareChangeUnits), namesColumn}
+	t.columns = slices.Concat([]Column{titlesColumn}, changeColumns(), last)
 	t.metrics = t.only.ByChange()
 	t.end = len(t.metrics)
 	return t
+}
+
+// shareScales gives each metric one scale, which suits the first pairs. That is for the
+// parts of one program. Other rows, such as benchmarks, are not read against each other.
+func (t *ChangeTable) shareScales() {
+	const mostPairs = 50
+	metrics := t.comparison.Header.Metrics
+	values := make([][]float64, len(metrics))
+	for i := range min(t.end, mostPairs) {
+		pair := t.comparison.Pairs.At(i)
+		for _, index := range pair.Leading {
+			values[index] = append(values[index], pair.Changes[index].Old.Value, pair.Changes[index].New.Value)
+		}
+	}
+	for index := range metrics {
+		t.Sheet.shareScale(&metrics[index], values[index])
+	}
 }
 
 // onlyPair returns the pair that is the whole comparison, or nil if there is none.

@@ -12,10 +12,7 @@ import (
 // maxFootnotes keeps a long series, whose notes may name its samples, in constant memory.
 const maxFootnotes = 60
 
-const (
-	stdErrNote   = "± is the standard error, taking the errors of the counts as independent"
-	overflowNote = "further caveats, which --format json has"
-)
+const overflowNote = "further caveats, which --format json has"
 
 // A footnote is known by its message, except for this one and those on multiplexing.
 const overflowKey = ""
@@ -48,27 +45,32 @@ func (s *Sheet) noteFootnotes(notes []catalog.Note) []int {
 	return numbers
 }
 
-// resultFootnotes returns the numbers of the footnotes for a result's notes, coverage and standard error.
+// resultFootnotes returns the numbers of the footnotes for a result's notes and coverage.
 func (s *Sheet) resultFootnotes(result *catalog.Result) []int {
 	numbers := s.noteFootnotes(result.Notes)
 	if result.Coverage < 1 && result.Status == catalog.OK {
 		numbers = append(numbers, s.coverageFootnote(result.Coverage))
 	}
-	if result.StdErr > 0 {
-		numbers = append(numbers, s.footnote(stdErrNote, stdErrNote))
-	}
 	return numbers
 }
 
-// marks refers to footnotes, as in "[1,2]". It is "" for none.
-func marks(numbers []int) string {
+// Marks refers to footnotes, as in "[1,2]". It is "" for none.
+func Marks(numbers []int) string {
 	if len(numbers) == 0 {
 		return ""
 	}
-	slices.Sort(numbers)
+	numbers = slices.Sorted(slices.Values(numbers))
 	var texts []string
 	for _, number := range slices.Compact(numbers) {
 		texts = append(texts, strconv.Itoa(number))
 	}
 	return "[" + strings.Join(texts, ",") + "]"
+}
+
+// withMarks joins two texts with a space, either of which may be empty.
+func withMarks(text, marks string) string {
+	if text == "" || marks == "" {
+		return text + marks
+	}
+	return text + " " + marks
 }

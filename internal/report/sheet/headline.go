@@ -10,7 +10,6 @@ import (
 // How many metrics a table shows if the user chose none.
 const (
 	maxTableMetrics  = 8
-	minTableMetrics  = 3 // however narrow the terminal is
 	minRankedMetrics = 4 // if fewer have a rank, others fill the table
 )
 
@@ -35,7 +34,7 @@ func (l Layout) Headline() []int {
 	if len(ranked) < minRankedMetrics {
 		ranked = append(ranked, rest...)
 	}
-	return l.thatFit(ranked)
+	return ranked[:min(len(ranked), maxTableMetrics)]
 }
 
 // rank puts the metric that orders the rows first, then the share, then the catalog's headline, which counts from 1.
@@ -52,25 +51,4 @@ func (l Layout) rank(index int) int {
 		return shareRank
 	}
 	return metric.Headline
-}
-
-// thatFit returns the first metrics, as many as keep a table to about the width of the terminal.
-func (l Layout) thatFit(metrics []int) []int {
-	// The cells are not known yet, so these widths are estimates.
-	const (
-		labelWidth = 10
-		marksWidth = 4
-	)
-	metrics = metrics[:min(len(metrics), maxTableMetrics)]
-	if l.Width <= 0 {
-		return metrics
-	}
-	used := labelWidth * len(l.Header.Labels)
-	for count, index := range metrics {
-		used += len(l.Header.Metrics[index].Name) + marksWidth
-		if used > l.Width && count >= minTableMetrics {
-			return metrics[:count]
-		}
-	}
-	return metrics
 }

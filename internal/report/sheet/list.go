@@ -19,31 +19,68 @@ const ValueTitle = "Value"
 
 const deepestIndent = 12
 
+// The order in which the columns of a list give way. The later samples go after these, the last of them first.
+const (
+	spareUnits = 100 + iota
+	spareBars
+	spareNames
+)
+
+// The columns that a list of metrics has, beside those of numbers.
+var (
+	titlesColumn = Column{Title: "Metric", Share: 0.5}
+	namesColumn  = Column{Title: "Name", Share: 1, Drop: Sacrifice{Rank: spareNames, What: "the metrics' names"}}
+)
+
+func unitsColumn(rank int) Column {
+	return Column{Title: "Unit", Share: 1, Drop: Sacrifice{Rank: rank, What: "the units"}}
+}
+
 // list fills the sheet with a table for each section, which has a row for each metric and a column for each sample.
 func (l Layout) list(s *Sheet, rows []*analysis.Row) {
 	s.IsList = true
+	overall, rows := l.cutOverall(rows)
+	if overall != nil {
+		s.Overall = l.overallTable(s, overall)
+	}
+	s.Tables = l.sectionTables(s, rows, func(index int) bool { return !isOnlyOverall(overall, rows, index) })
+	if s.Tables == nil {
+		return
+	}
 	if len(rows) == 1 {
 		s.Title = label.Describe(rows[0].Labels)
 	}
-	names := l.sampleNames(rows)
-	columns := []Column{{Title: "Metric"}}
-	for _, name := range names {
-		columns = append(columns, Column{Title: name, Numeric: true})
-	}
-	columns = append(columns, Column{Title: "Unit"}, Column{Title: "Name"})
+	markListHeads(s.Tables)
+}
 
+// sectionTables returns the tables that have a row, of the metrics whose indexes are kept.
+func (l Layout) sectionTables(s *Sheet, rows []*analysis.Row, keeps func(index int) bool) []*Table {
+	names := l.sampleNames(rows)
+	columns := []Column{titlesColumn}
+	for place, name := range names {
+		columns = append(columns, Column{Title: name, Numeric: true, Drop: Sacrifice{Rank: place, What: name}})
+	}
+	units := unitsColumn(spareUnits)
+	units.Abridge = Sacrifice{Rank: spareBars, What: "the bars"}
+	columns = append(columns, units, namesColumn)
+
+	var tables []*Table
 	for _, section := range l.Header.Sections() {
 		list := sectionList{
 			layout:  l,
 			sheet:   s,
 			section: section,
 			samples: rows,
+			keeps:   keeps,
 			table:   &Table{Title: section.Title, Columns: columns},
 		}
 		list.addAdvice(names)
 		list.addNodes(section.Roots, 0)
-		s.Tables = append(s.Tables, list.table)
+		if list.table.Rows != nil {
+			tables = append(tables, list.table)
+		}
 	}
+	return tables
 }
 
 // sampleNames returns the title of each sample's column.
@@ -72,6 +109,7 @@ type sectionList struct {
 	sheet   *Sheet
 	section *analysis.Section
 	samples []*analysis.Row
+	keeps   func(index int) bool
 	table   *Table
 	path    []*analysis.Node // to the bottleneck, if there is only one sample
 }
@@ -109,11 +147,11 @@ func Advice(header *analysis.Header, bottleneck analysis.Bottleneck, results []c
 	}
 	deepest := bottleneck.Path[len(bottleneck.Path)-1]
 	metric := &header.Metrics[deepest.Index]
-	value := Number(metric, results[deepest.Index].Value)
+	value := Scaled(metric, results[deepest.Index].Value)
 	if metric.Unit == "%" {
 		value += "%"
 	} else {
-		value = strings.TrimSpace(value + " " + Unit(metric))
+		value = withMarks(value, unitAfterCells(metric))
 	}
 	return phrase.OneLine(fmt.Sprintf("%s: %s (%s). %s", lead, strings.Join(titles, " › "), value, advice))
 }
@@ -121,7 +159,9 @@ func Advice(header *analysis.Header, bottleneck analysis.Bottleneck, results []c
 // addNodes adds a row for each node, with those of its children after it.
 func (b *sectionList) addNodes(nodes []*analysis.Node, depth int) {
 	for _, node := range nodes {
-		b.table.Rows = append(b.table.Rows, b.row(node, depth))
+		if b.keeps(node.Index) {
+			b.table.Rows = append(b.table.Rows, b.row(node, depth))
+		}
 		b.addNodes(node.Children, depth+1)
 	}
 }
@@ -129,11 +169,12 @@ func (b *sectionList) addNodes(nodes []*analysis.Node, depth int) {
 func (b *sectionList) row(node *analysis.Node, depth int) []Cell {
 	metric := &b.layout.Header.Metrics[node.Index]
 	title := Cell{Text: Title(metric), Indent: min(depth, deepestIndent)}
+	b.sheet.shareScaleOfRows(metric, b.samples, node.Index)
 	var values []Cell
 	for _, sample := range b.samples {
 		values = append(values, b.sheet.rowCell(metric, sample, node.Index))
 	}
-	unit := Cell{Text: Unit(metric), Style: Dim}
+	unit := Cell{Text: unitAfterCells(metric), Style: Dim}
 	name := Cell{Style: Dim}
 	if metric.Title != "" { // otherwise the first cell has the name
 		name.Text = phrase.Printable(metric.Name)
@@ -147,19 +188,17 @@ func (b *sectionList) row(node *analysis.Node, depth int) []Cell {
 			unit = b.barCell(node, result)
 		case result.Flagged:
 			unit = Cell{Text: strings.TrimSpace(unit.Text + " ▲"), Style: Bad}
-			values[0].Marks = spreadMark(b.samples[0], node.Index) + stdErrMark(result) + b.flaggedMarks(metric, result)
+			values[0].Notes = append(values[0].Notes, b.flagFootnote(metric))
 		}
 	}
 	return slices.Concat([]Cell{title}, values, []Cell{unit, name})
 }
 
-// flaggedMarks refers to a result's footnotes, and to one more that says why it is flagged.
-func (b *sectionList) flaggedMarks(metric *catalog.Metric, result *catalog.Result) string {
+// flagFootnote returns the number of a footnote that says why a metric is flagged.
+func (b *sectionList) flagFootnote(metric *catalog.Metric) int {
 	reason := fmt.Sprintf("flagged, as %s. %s", metric.Threshold, metric.Advice)
 	reason = strings.TrimSuffix(reason, ". ")
-	numbers := b.sheet.resultFootnotes(result)
-	numbers = append(numbers, b.sheet.footnote(reason, reason))
-	return marks(numbers)
+	return b.sheet.footnote(reason, reason)
 }
 
 // barCell draws a percentage in a tree, with an arrow if it is on the path to the bottleneck.
@@ -167,19 +206,23 @@ func (b *sectionList) barCell(node *analysis.Node, result *catalog.Result) Cell 
 	if note.Has(result.Notes, note.OutOfRange) {
 		return Cell{Text: "out of range", Style: Dim}
 	}
-	cell := Cell{Text: "%", Style: Dim}
-	if !math.IsNaN(result.Value) && !b.layout.Pictured {
-		cell = Cell{Text: bar(result.Value)}
+	cell := Cell{Text: "%", Brief: "%", Style: Dim}
+	if !math.IsNaN(result.Value) {
+		cell.Text = bar(result.Value, b.layout.barWidth())
+		cell.Style = Plain
 	}
 	isOnPath := slices.Contains(b.path, node)
 	isBottleneck := isOnPath && node == b.path[len(b.path)-1]
 	switch {
-	case isBottleneck && !b.layout.Pictured:
+	case isBottleneck:
 		cell.Text += " ◀ bottleneck"
+		cell.Brief += " ◀"
 	case isOnPath:
 		cell.Text += " ◀"
+		cell.Brief += " ◀"
 	case result.Flagged:
 		cell.Text += " ▲"
+		cell.Brief += " ▲"
 		b.sheet.hasFlag = true
 	}
 	if result.Flagged {
@@ -188,11 +231,22 @@ func (b *sectionList) barCell(node *analysis.Node, result *catalog.Result) Cell 
 	return cell
 }
 
+// barWidth returns the columns of a bar of 100%.
+func (l Layout) barWidth() int {
+	const (
+		usual        = 20
+		wideTerminal = 100
+	)
+	if l.Width > 0 && l.Width < wideTerminal {
+		return usual / 2
+	}
+	return usual
+}
+
 // bar draws a percentage in block characters, to an eighth of a column.
-func bar(percent float64) string {
-	const fullWidth = 20 // columns
+func bar(percent float64, fullWidth int) string {
 	partBlocks := [8]string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}
 	fraction := min(max(percent, 0), 100) / 100
-	eighths := int(math.Round(fraction * (fullWidth * 8)))
+	eighths := int(math.Round(fraction * float64(fullWidth*8)))
 	return strings.Repeat("█", eighths/8) + partBlocks[eighths%8]
 }

@@ -3,7 +3,8 @@
 // A [Sheet] is tables of rounded numbers, with numbered footnotes for their
 // caveats. One sample, or a few, make a list that has a row for each metric,
 // under the titles of the groups. More samples make a table that has a row for
-// each, and columns for the few metrics that fit.
+// each, and columns for the headline metrics. The numbers of a metric share a scale,
+// and a footnote that they all have is marked in their head.
 package sheet
 
 import (
@@ -26,31 +27,54 @@ const (
 // A Cell is one entry of a table. Its text has no control characters.
 type Cell struct {
 	Text   string
-	Marks  string // what follows a number: its spread and its footnotes, as in "± 0.2 [1,2]"
+	Symbol string // the scale of a number, such as "ms" or "G"
+	Spread string // what follows a number, such as "± 0.2" or "▲"
+	Notes  []int  // the numbers of its footnotes
+	Brief  string // takes the place of the text, in a column that is abridged; "" if the text is brief
 	Style  Style
-	Indent int     // the depth in a tree
-	Value  float64 // to sort by, in a numeric column; NaN if there is none
+	Indent int // the depth in a tree
 }
 
-// A Column is the heading of one column.
+// Shown returns the text with its symbol.
+func (c *Cell) Shown() string { return withSymbol(c.Text, c.Symbol) }
+
+// Marks returns what follows the text, as in "± 0.2 [1,2]".
+func (c *Cell) Marks() string { return withMarks(c.Spread, Marks(c.Notes)) }
+
+// A Column is the heading of one column, and says how the column gives way on a narrow terminal.
 type Column struct {
 	Title   string
 	Unit    string
+	Notes   []int // the footnotes of all its values
 	Numeric bool
+
+	Drop    Sacrifice // of the whole column
+	Abridge Sacrifice // of the spreads of its numbers, or of what the brief forms of its texts lack
+	IsLabel bool      // it stays if the other labels would not tell the rows apart
+	Share   float64   // of the terminal, which its texts get before anything is sacrificed; 0 for the usual share
+	Wraps   bool      // it is prose, which goes on in further lines. Other texts are shortened.
+}
+
+// A Sacrifice is something that a narrow terminal can do without.
+type Sacrifice struct {
+	Rank int    // the highest is made first, and 0 never
+	What string // for the remark on what had no room, such as "the units"
 }
 
 // A Table has one cell for each column in each row.
 type Table struct {
-	Title   string
-	Columns []Column
-	Rows    [][]Cell
-	Total   [][]Cell // the rows to show last
+	Title      string
+	Columns    []Column
+	Rows       [][]Cell
+	Total      [][]Cell // the rows to show last
+	HasNewHead bool     // it is a later part of a table, to which the head before no longer applies
 }
 
 // A Sheet is a whole report. The zero value is an empty one.
 type Sheet struct {
 	Verdict *Verdict // opens a comparison; nil for other results
 	Title   string
+	Overall *Table   // opens a list with the metrics that no one of its samples has to itself; or nil
 	Tables  []*Table // all with the same columns
 	Folded  *Table   // the unchanged rows of a comparison, under a title that counts them; or nil
 	IsList  bool     // the rows are metrics, and each sample has a column
@@ -61,13 +85,14 @@ type Sheet struct {
 	noteNumbers map[string]int
 	coverages   []*coverageRange // one for each footnote on multiplexing
 	hasFlag     bool             // a ▲ needs explaining
+	hasStdErr   bool             // and so does a ±
+	steps       map[string]int   // by metric, the scale that its values share
 }
 
 // A Layout makes sheets of the rows that belong to one header.
 type Layout struct {
-	Header   *analysis.Header
-	Width    int  // of the terminal in columns, or 0 for no limit
-	Pictured bool // a picture shows each tree, so a list needs no bars
+	Header *analysis.Header
+	Width  int // of the terminal in columns, or 0 for no limit
 }
 
 // Sheet lays out a whole result, as a list or as a table.
@@ -81,6 +106,7 @@ func (l Layout) Sheet(rows []*analysis.Row, footer analysis.Footer) *Sheet {
 	samples := l.NewSampleTable(s)
 	table := samples.Part(rows)
 	table.Total = samples.End(footer).Total
+	new(Heads).Mark(table)
 	s.Tables = []*Table{table}
 	return s
 }
@@ -101,6 +127,9 @@ func (l Layout) suitsList(rows []*analysis.Row, footer analysis.Footer) bool {
 
 // addRemarks says what the tables leave unsaid. Call it after the last cell is made.
 func (s *Sheet) addRemarks(footer analysis.Footer, hiddenMetrics int) {
+	if s.hasStdErr {
+		s.Remarks = append(s.Remarks, "± is the standard error, taking the errors of the counts as independent.")
+	}
 	if s.hasFlag {
 		s.Remarks = append(s.Remarks, "▲ marks a value that is past its threshold.")
 	}

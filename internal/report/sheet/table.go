@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -19,26 +20,46 @@ type SampleTable struct {
 	layout  Layout
 	sheet   *Sheet
 	columns []Column
+	moments moments
 }
 
 // NewSampleTable begins a table whose footnotes and remarks go to the sheet.
 func (l Layout) NewSampleTable(s *Sheet) *SampleTable {
 	shown := l.Headline()
-	var numbers []Column
-	for _, i := range shown {
-		metric := &l.Header.Metrics[i]
-		numbers = append(numbers, Column{Title: phrase.Printable(metric.Name), Unit: Unit(metric), Numeric: true})
-	}
 	return &SampleTable{
 		Shown:   shown,
 		layout:  l,
 		sheet:   s,
-		columns: withLabels(l.Header, l.labelColumns(), numbers),
+		columns: withLabels(l.Header, l.labelColumns(), metricColumns(l.Header, shown)),
 	}
+}
+
+// metricColumns returns a column for each of the metrics. The later a metric is, the sooner it gives
+// way. That which orders the rows always stays, and so does the first if there is no such metric.
+func metricColumns(header *analysis.Header, shown []int) []Column {
+	ordersRows := func(index int) bool { return header.Metrics[index].Name == header.SortedBy }
+	staying := max(slices.IndexFunc(shown, ordersRows), 0)
+	var columns []Column
+	for place, index := range shown {
+		metric := &header.Metrics[index]
+		column := Column{Title: phrase.Printable(metric.Name), Unit: unitAfterCells(metric), Numeric: true}
+		if place != staying {
+			column.Drop = Sacrifice{Rank: 1 + place, What: column.Title}
+		}
+		columns = append(columns, column)
+	}
+	return columns
 }
 
 // Part lays out the next rows.
 func (t *SampleTable) Part(rows []*analysis.Row) *Table {
+	header := t.layout.Header
+	for _, i := range t.Shown {
+		t.sheet.shareScaleOfRows(&header.Metrics[i], rows, i)
+	}
+	if header.Moment != "" {
+		t.moments.see(header, rows)
+	}
 	part := &Table{Columns: t.columns}
 	for _, row := range rows {
 		part.Rows = append(part.Rows, t.cells(row))
@@ -62,15 +83,14 @@ func (t *SampleTable) cells(row *analysis.Row) []Cell {
 	header := t.layout.Header
 	var numbers []Cell
 	for _, i := range t.Shown {
-		result := &row.Results[i]
-		cell := t.sheet.rowCell(&header.Metrics[i], row, i)
-		if result.Flagged {
-			cell.Marks = "▲" + cell.Marks
-			t.sheet.hasFlag = true
-		}
-		numbers = append(numbers, cell)
+		numbers = append(numbers, t.sheet.tableCell(&header.Metrics[i], row, i))
 	}
-	return withLabels(header, t.layout.labelCells(row.Labels), numbers)
+	labels := t.layout.labelCells(row.Labels)
+	if header.Moment != "" {
+		time := &labels[slices.Index(header.Labels, header.Moment)]
+		time.Text = t.moments.round(time.Text)
+	}
+	return withLabels(header, labels, numbers)
 }
 
 // withLabels puts the labels before the numbers or, in a profile, whose names are long, after them.
@@ -81,10 +101,27 @@ func withLabels[T Cell | Column](header *analysis.Header, labels, numbers []T) [
 	return slices.Concat(labels, numbers)
 }
 
+// labelColumns returns a column for each label. The file and the object of a function give way before any number.
 func (l Layout) labelColumns() []Column {
+	const (
+		spareFile   = math.MaxInt - 1
+		spareObject = math.MaxInt
+		placeShare  = 0.15
+	)
+	labels := l.Header.Labels
+	isByFunction := l.Header.Profile && slices.Contains(labels, label.Function) && !slices.Contains(labels, label.Line)
 	var columns []Column
-	for _, name := range l.Header.Labels {
-		columns = append(columns, Column{Title: phrase.Printable(name)})
+	for _, name := range labels {
+		column := Column{Title: phrase.Printable(name), IsLabel: true}
+		switch {
+		case isByFunction && name == label.File:
+			column.Drop = Sacrifice{Rank: spareFile, What: name}
+			column.Share = placeShare
+		case isByFunction && name == label.Object:
+			column.Drop = Sacrifice{Rank: spareObject, What: name}
+			column.Share = placeShare
+		}
+		columns = append(columns, column)
 	}
 	return columns
 }

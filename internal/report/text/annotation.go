@@ -9,7 +9,7 @@ import (
 
 // WriteAnnotation writes annotated source as plain text.
 func WriteAnnotation(out io.Writer, a *analysis.Annotation, terminal Terminal) error {
-	d := &plainDrawing{terminal: terminal}
+	d := newPlainDrawing(terminal)
 	d.drawSheet(sheet.Annotation(a))
 	_, err := d.WriteTo(out)
 	return err

@@ -6,7 +6,6 @@ import (
 
 	"example.com/metricc.git/internal/analysis"
 	"example.com/metricc.git/internal/report/sheet"
-	"example.com/metricc.git/internal/wrap"
 )
 
 // WriteComparison writes a comparison as plain text: the verdict, and then the rows that are not folded.
@@ -19,12 +18,14 @@ func WriteComparison(out io.Writer, c *analysis.Comparison, terminal Terminal) e
 	if isWhole {
 		first.Total = table.End().Total
 	}
-	d := &plainDrawing{terminal: terminal, grid: newGrid(nil, terminal.Color)}
+	heads := sheet.Heads{InParts: !isWhole}
+	heads.Mark(first)
+	d := newPlainDrawing(terminal)
 	d.drawVerdict(table.Sheet.Verdict)
 	if hasRows(first) {
 		d.grid.writeEmptyLine()
 		if table.Sheet.Title != "" {
-			d.grid.writeLine(table.Sheet.Title, sheet.Bold)
+			d.drawProse(table.Sheet.Title, "  ", sheet.Bold)
 		}
 		if _, err := d.WriteTo(out); err != nil {
 			return err
@@ -32,13 +33,17 @@ func WriteComparison(out io.Writer, c *analysis.Comparison, terminal Terminal) e
 		d.drawFirstPart(first)
 	}
 	for !table.IsDone() {
-		d.drawPart(table.Part(partRows))
+		part := table.Part(partRows)
+		heads.Mark(part)
+		d.drawPart(part)
 		if _, err := d.WriteTo(out); err != nil {
 			return err
 		}
 	}
 	if !isWhole {
-		d.drawPart(table.End())
+		totals := table.End()
+		heads.Mark(totals)
+		d.drawPart(totals)
 	}
 	d.drawEnd(table.Sheet)
 	_, err := d.WriteTo(out)
@@ -48,13 +53,12 @@ func WriteComparison(out io.Writer, c *analysis.Comparison, terminal Terminal) e
 func hasRows(t *sheet.Table) bool { return t != nil && len(t.Rows)+len(t.Total) > 0 }
 
 func (d *plainDrawing) drawVerdict(v *sheet.Verdict) {
-	width := d.terminal.Width
-	d.grid.writeLine(wrap.Text(v.Headline, width, "  "), v.Style)
+	d.drawProse(v.Headline, "  ", v.Style)
 	if v.Change != "" {
-		d.grid.writeLine(wrap.Text(v.Change, width, "  "), sheet.Plain)
+		d.drawProse(v.Change, "  ", sheet.Plain)
 	}
 	for _, detail := range v.Details {
-		d.grid.writeLine(wrap.Text("- "+detail, width, "  "), sheet.Plain)
+		d.drawProse("- "+detail, "  ", sheet.Plain)
 	}
 }
 

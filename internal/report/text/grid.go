@@ -4,25 +4,25 @@ import (
 	"bytes"
 	"strings"
 
-	"example.com/metricc.git/internal/phrase"
 	"example.com/metricc.git/internal/report/sheet"
 	"example.com/metricc.git/internal/wrap"
 )
 
 // Widths, in the columns of a terminal.
 const (
-	longestLabel = 60 // keeps one C++ name from stretching a whole column
+	longestLabel = 60 // keeps one C++ name from stretching a whole column of piped output
 	columnGap    = 2
 	indentWidth  = 2
 )
 
 // A grid aligns cells of text. Its columns only grow, so rows can come in parts.
 type grid struct {
-	columns []sheet.Column
-	sizes   []size // of each column
-	margin  int    // the spaces before each row
-	color   bool
-	out     bytes.Buffer
+	columns  []sheet.Column
+	sizes    []size // of each column
+	margin   int    // the spaces before each row
+	color    bool
+	isFitted bool // the cells have been made to fit a terminal
+	out      bytes.Buffer
 }
 
 // A size is the width of a cell or a column. Numbers line up at the decimal point, and have their marks to the right.
@@ -34,69 +34,91 @@ type size struct {
 
 func (s size) total() int { return s.whole + s.fraction + s.marks }
 
-func sizeOf(cell sheet.Cell, column sheet.Column) size {
+// include widens a column to hold a cell.
+func (s *size) include(cell size) {
+	s.whole = max(s.whole, cell.whole)
+	s.fraction = max(s.fraction, cell.fraction)
+	s.marks = max(s.marks, cell.marks)
+}
+
+func sizeOf(cell *sheet.Cell, column *sheet.Column) size {
 	s := size{whole: indentWidth*cell.Indent + wrap.Width(cell.Text)}
-	if !column.Numeric {
+	if !column.Numeric { // the marks follow the text directly
+		s.whole += marksWidth(cell.Marks())
 		return s
 	}
 	point := strings.IndexByte(cell.Text, '.')
-	if point < 0 && strings.HasSuffix(cell.Text, "s") { // a whole number of seconds, such as "3 ms"
-		point = strings.LastIndexByte(cell.Text, ' ')
-	}
 	if point >= 0 {
 		s.fraction = wrap.Width(cell.Text[point:])
 		s.whole -= s.fraction
 	}
-	if cell.Marks != "" {
-		s.marks = 1 + wrap.Width(cell.Marks)
-	}
+	s.fraction += marksWidth(cell.Symbol)
+	s.marks = marksWidth(cell.Marks())
 	return s
 }
 
-func newGrid(columns []sheet.Column, color bool) *grid {
-	return &grid{columns: columns, sizes: make([]size, len(columns)), color: color}
+// marksWidth returns the width of marks with the space before them, or 0 for none.
+func marksWidth(marks string) int {
+	if marks == "" {
+		return 0
+	}
+	return 1 + wrap.Width(marks)
+}
+
+// begin starts a table with these columns, and with margin spaces before each row.
+func (g *grid) begin(columns []sheet.Column, margin int) {
+	g.columns = columns
+	g.sizes = make([]size, len(columns))
+	g.margin = margin
 }
 
 // measure widens the columns to hold the rows.
-func (g *grid) measure(rows [][]sheet.Cell) {
+func (g *grid) measure(t *sheet.Table) {
+	g.measureRows(t.Rows)
+	g.measureRows(t.Total)
+}
+
+func (g *grid) measureRows(rows [][]sheet.Cell) {
 	for _, row := range rows {
-		for i, cell := range row {
-			needed := sizeOf(cell, g.columns[i])
-			room := &g.sizes[i]
-			room.whole = max(room.whole, min(needed.whole, longestLabel))
-			room.fraction = max(room.fraction, needed.fraction)
-			room.marks = max(room.marks, needed.marks)
+		for i := range row {
+			needed := sizeOf(&row[i], &g.columns[i])
+			if !g.isFitted {
+				needed.whole = min(needed.whole, longestLabel)
+			}
+			g.sizes[i].include(needed)
 		}
 	}
 }
 
-// writeHeader widens the columns to hold their titles and units, and writes those. Call it before writeRows.
+// writeHeader widens the columns to hold their titles and units, and writes those. Call it before writeTable.
 func (g *grid) writeHeader() {
-	var titles, units []string
+	var titles, units []sheet.Cell
 	for i, column := range g.columns {
-		titles = append(titles, column.Title)
-		units = append(units, column.Unit)
+		title := sheet.Cell{Text: column.Title, Notes: column.Notes, Style: sheet.Bold}
+		titles = append(titles, title)
+		units = append(units, sheet.Cell{Text: column.Unit, Style: sheet.Dim})
 		needed := max(wrap.Width(column.Title), wrap.Width(column.Unit))
 		room := &g.sizes[i]
-		room.whole = max(room.whole, needed-room.fraction)
+		room.include(size{whole: needed - room.fraction, marks: marksWidth(title.Marks())})
 	}
-	g.writeHeadings(titles, sheet.Bold)
-	g.writeHeadings(units, sheet.Dim)
+	g.writeHeadings(titles)
+	g.writeHeadings(units)
 }
 
 // writeHeadings writes a line that has a heading over each column, unless all of them are blank.
-func (g *grid) writeHeadings(headings []string, style sheet.Style) {
+func (g *grid) writeHeadings(headings []sheet.Cell) {
 	start := g.out.Len()
 	g.pad(g.margin)
-	for i, heading := range headings {
+	for i := range headings {
+		heading := &headings[i]
 		room := g.sizes[i]
-		spare := room.total() - wrap.Width(heading)
+		used := size{whole: wrap.Width(heading.Text)}
 		if g.columns[i].Numeric { // it ends where the numbers do
-			g.pad(spare - room.marks)
-			spare = room.marks
+			used.marks = marksWidth(heading.Marks())
+			g.writeNumber(heading, used, size{whole: room.whole + room.fraction, marks: room.marks})
+		} else {
+			g.writeText(heading, used, room)
 		}
-		g.write(heading, style)
-		g.pad(spare + columnGap)
 	}
 	g.trimSpaces()
 	if g.out.Len() > start {
@@ -104,15 +126,20 @@ func (g *grid) writeHeadings(headings []string, style sheet.Style) {
 	}
 }
 
+func (g *grid) writeTable(t *sheet.Table) {
+	g.writeRows(t.Rows)
+	g.writeRows(t.Total)
+}
+
 func (g *grid) writeRows(rows [][]sheet.Cell) {
 	for _, row := range rows {
 		g.pad(g.margin)
-		for i, cell := range row {
-			used := sizeOf(cell, g.columns[i])
+		for i := range row {
+			used := sizeOf(&row[i], &g.columns[i])
 			if g.columns[i].Numeric {
-				g.writeNumber(cell, used, g.sizes[i])
+				g.writeNumber(&row[i], used, g.sizes[i])
 			} else {
-				g.writeText(cell, used, g.sizes[i])
+				g.writeText(&row[i], used, g.sizes[i])
 			}
 		}
 		g.trimSpaces()
@@ -120,24 +147,30 @@ func (g *grid) writeRows(rows [][]sheet.Cell) {
 	}
 }
 
-func (g *grid) writeText(cell sheet.Cell, used, room size) {
+func (g *grid) writeText(cell *sheet.Cell, used, room size) {
 	g.pad(indentWidth * cell.Indent)
 	g.write(cell.Text, cell.Style)
+	g.writeMarks(cell)
 	if room.whole > 0 { // an empty column needs no gap
 		g.pad(room.whole - used.whole)
 		g.pad(columnGap)
 	}
 }
 
-func (g *grid) writeNumber(cell sheet.Cell, used, room size) {
+func (g *grid) writeNumber(cell *sheet.Cell, used, room size) {
 	g.pad(room.whole - used.whole)
-	g.write(cell.Text, cell.Style)
+	g.write(cell.Shown(), cell.Style)
 	g.pad(room.fraction - used.fraction)
-	if cell.Marks != "" {
-		g.pad(1)
-		g.write(cell.Marks, sheet.Dim)
-	}
+	g.writeMarks(cell)
 	g.pad(room.marks - used.marks + columnGap)
+}
+
+func (g *grid) writeMarks(cell *sheet.Cell) {
+	marks := cell.Marks()
+	if marks != "" {
+		g.pad(1)
+		g.write(marks, sheet.Dim)
+	}
 }
 
 // writeLine writes text that is not part of the columns.
@@ -175,22 +208,3 @@ func ansiEscape(style sheet.Style) string {
 func (g *grid) pad(n int) { g.out.WriteString(strings.Repeat(" ", max(n, 0))) }
 
 func (g *grid) trimSpaces() { g.out.Truncate(len(bytes.TrimRight(g.out.Bytes(), " "))) }
-
-// Columns aligns rows of plain text, the first of which has the titles.
-func Columns(rows [][]string, color bool) []byte {
-	var columns []sheet.Column
-	for _, title := range rows[0] {
-		columns = append(columns, sheet.Column{Title: title})
-	}
-	cells := make([][]sheet.Cell, len(rows)-1)
-	for i, row := range rows[1:] {
-		for _, text := range row {
-			cells[i] = append(cells[i], sheet.Cell{Text: phrase.OneLine(text)})
-		}
-	}
-	g := newGrid(columns, color)
-	g.measure(cells)
-	g.writeHeader()
-	g.writeRows(cells)
-	return g.out.Bytes()
-}

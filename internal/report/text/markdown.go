@@ -16,6 +16,11 @@ type markdownDrawing struct{ out bytes.Buffer }
 func (d *markdownDrawing) WriteTo(w io.Writer) (int64, error) { return d.out.WriteTo(w) }
 
 func (d *markdownDrawing) drawSheet(s *sheet.Sheet) {
+	if s.Overall != nil {
+		fmt.Fprintf(&d.out, "**%s**\n\n", EscapeMarkdown(s.Overall.Title))
+		d.drawFirstPart(s.Overall)
+		d.out.WriteByte('\n')
+	}
 	if s.Title != "" {
 		fmt.Fprintf(&d.out, "### %s\n\n", EscapeMarkdown(s.Title))
 	}
@@ -38,6 +43,7 @@ func (d *markdownDrawing) drawFirstPart(t *sheet.Table) {
 		if column.Unit != "" {
 			title += " (" + column.Unit + ")"
 		}
+		title = strings.TrimSpace(title + " " + sheet.Marks(column.Notes))
 		fmt.Fprintf(&d.out, "| %s ", EscapeMarkdown(title))
 		if column.Numeric {
 			rule += "--:|"
@@ -46,10 +52,16 @@ func (d *markdownDrawing) drawFirstPart(t *sheet.Table) {
 		}
 	}
 	fmt.Fprintf(&d.out, "|\n%s\n", rule)
-	d.drawPart(t)
+	d.drawRows(t.Rows)
+	d.drawRows(t.Total)
 }
 
 func (d *markdownDrawing) drawPart(t *sheet.Table) {
+	if t.HasNewHead {
+		d.out.WriteByte('\n')
+		d.drawFirstPart(t)
+		return
+	}
 	d.drawRows(t.Rows)
 	d.drawRows(t.Total)
 }
@@ -64,11 +76,11 @@ func (d *markdownDrawing) drawRows(rows [][]sheet.Cell) {
 }
 
 func markdownCell(cell sheet.Cell) string {
-	text := EscapeMarkdown(strings.TrimSpace(cell.Text))
+	text := EscapeMarkdown(strings.TrimSpace(cell.Shown()))
 	if cell.Style == sheet.Bad && text != "" {
 		text = "**" + text + "**"
 	}
-	text = strings.TrimSpace(text + " " + EscapeMarkdown(cell.Marks))
+	text = strings.TrimSpace(text + " " + EscapeMarkdown(cell.Marks()))
 	return strings.Repeat("&emsp;", cell.Indent) + text
 }
 

@@ -5,97 +5,151 @@ import (
 	"io"
 	"slices"
 
+	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/report/sheet"
 	"example.com/metricc.git/internal/wrap"
 )
 
 // A plainDrawing draws aligned text for a terminal or a log.
 type plainDrawing struct {
-	terminal Terminal
-	grid     *grid // nil until the first table is drawn
+	grid    grid
+	width   int       // of the terminal, or 0
+	fitters []*fitter // one for each table so far; none without a terminal
+}
+
+func newPlainDrawing(terminal Terminal) *plainDrawing {
+	return &plainDrawing{width: terminal.Width, grid: grid{color: terminal.Color, isFitted: terminal.Width > 0}}
 }
 
 func (d *plainDrawing) WriteTo(w io.Writer) (int64, error) { return d.grid.out.WriteTo(w) }
 
 func (d *plainDrawing) drawSheet(s *sheet.Sheet) {
 	if s.IsList {
-		d.drawList(s)
+		d.drawLists(s)
 	} else {
 		d.drawFirstPart(s.Tables[0])
 	}
 	d.drawEnd(s)
 }
 
+// begin starts a grid for tables that have the same columns, and returns them as they fit the terminal.
+func (d *plainDrawing) begin(margin int, tables ...*sheet.Table) []*sheet.Table {
+	if d.width > 0 {
+		f := newFitter(tables[0].Columns, max(d.width-margin, 1))
+		d.fitters = append(d.fitters, f)
+		tables = f.fit(tables...)
+	}
+	d.grid.begin(tables[0].Columns, margin)
+	for _, t := range tables {
+		d.grid.measure(t)
+	}
+	return tables
+}
+
 func (d *plainDrawing) drawFirstPart(t *sheet.Table) {
-	d.grid = newGrid(t.Columns, d.terminal.Color)
-	d.grid.measure(t.Rows)
-	d.grid.measure(t.Total)
+	t = d.begin(0, t)[0]
 	d.grid.writeHeader()
-	d.grid.writeRows(t.Rows)
-	d.grid.writeRows(t.Total)
+	d.grid.writeTable(t)
 }
 
 func (d *plainDrawing) drawPart(t *sheet.Table) {
-	d.grid.measure(t.Rows)
-	d.grid.measure(t.Total)
-	d.grid.writeRows(t.Rows)
-	d.grid.writeRows(t.Total)
+	if d.width > 0 {
+		t = d.fitters[len(d.fitters)-1].fit(t)[0]
+	}
+	if t.HasNewHead {
+		d.grid.writeEmptyLine()
+		d.grid.begin(t.Columns, 0)
+	}
+	d.grid.measure(t)
+	if t.HasNewHead {
+		d.grid.writeHeader()
+	}
+	d.grid.writeTable(t)
+}
+
+func (d *plainDrawing) drawLists(s *sheet.Sheet) {
+	if s.Overall != nil {
+		d.drawList([]*sheet.Table{s.Overall})
+	}
+	if s.Tables == nil {
+		return
+	}
+	if s.Overall != nil {
+		d.grid.writeEmptyLine()
+	}
+	if s.Title != "" {
+		d.drawProse(s.Title, "  ", sheet.Bold)
+		d.grid.writeEmptyLine()
+	}
+	d.drawList(s.Tables)
 }
 
 // drawList aligns the tables of all sections together, each under its title.
-func (d *plainDrawing) drawList(s *sheet.Sheet) {
-	first := s.Tables[0]
-	d.grid = newGrid(withoutTextTitles(first.Columns), d.terminal.Color)
-	if first.Title != "" {
-		d.grid.margin = indentWidth
-	}
-	for _, t := range s.Tables {
-		d.grid.measure(t.Rows)
-	}
-	if s.Title != "" {
-		d.grid.writeLine(s.Title, sheet.Bold)
-		d.grid.writeEmptyLine()
-	}
-	// One sample is named by the title above. Several are named over their columns.
+func (d *plainDrawing) drawList(tables []*sheet.Table) {
+	first := *tables[0]
+	// One sample is named by the title above, so its column needs a head only for footnotes.
 	firstSample := first.Columns[1]
-	if firstSample.Title != sheet.ValueTitle {
+	hasHead := firstSample.Title != sheet.ValueTitle || len(firstSample.Notes) > 0
+	first.Columns = withListTitles(first.Columns, hasHead)
+	margin := 0
+	if first.Title != "" {
+		margin = indentWidth
+	}
+	tables = d.begin(margin, slices.Concat([]*sheet.Table{&first}, tables[1:])...)
+	if hasHead {
 		d.grid.writeHeader()
 	}
-	for _, t := range s.Tables {
+	for _, t := range tables {
 		if t.Title != "" {
-			d.grid.writeLine(t.Title, sheet.Bold)
+			d.drawProse(t.Title, "", sheet.Bold)
 		}
-		d.grid.writeRows(t.Rows)
+		d.grid.writeTable(t)
 	}
 }
 
-// withoutTextTitles returns a copy of the columns in which only those of numbers have a title.
-func withoutTextTitles(columns []sheet.Column) []sheet.Column {
+// withListTitles returns a copy of the columns in which only those of numbers have a title, or none has.
+func withListTitles(columns []sheet.Column, hasHead bool) []sheet.Column {
 	columns = slices.Clone(columns)
 	for i := range columns {
-		if !columns[i].Numeric {
+		if !columns[i].Numeric || !hasHead {
 			columns[i].Title = ""
 		}
 	}
 	return columns
 }
 
+// drawProse writes text that is not part of the columns. The lines after its first start with indent.
+func (d *plainDrawing) drawProse(text, indent string, style sheet.Style) {
+	d.grid.writeLine(wrap.Tight(text, d.width, indent), style)
+}
+
 func (d *plainDrawing) drawEnd(s *sheet.Sheet) {
-	width := d.terminal.Width
 	if len(s.Advice) > 0 {
 		d.grid.writeEmptyLine()
 	}
 	for _, advice := range s.Advice {
-		d.grid.writeLine(wrap.Text(advice, width, "  "), sheet.Plain)
+		d.drawProse(advice, "  ", sheet.Plain)
 	}
-	if len(s.Notes) > 0 || len(s.Remarks) > 0 {
+	remarks := slices.Concat(d.remarksOnRoom(), s.Remarks)
+	if len(s.Notes) > 0 || len(remarks) > 0 {
 		d.grid.writeEmptyLine()
 	}
 	for i, note := range s.Notes {
-		numbered := fmt.Sprintf("[%d] %s", i+1, note)
-		d.grid.writeLine(wrap.Text(numbered, width, "    "), sheet.Plain)
+		d.drawProse(fmt.Sprintf("[%d] %s", i+1, note), "    ", sheet.Plain)
 	}
-	for _, remark := range s.Remarks {
-		d.grid.writeLine(wrap.Text(remark, width, "  "), sheet.Dim)
+	for _, remark := range remarks {
+		d.drawProse(remark, "  ", sheet.Dim)
 	}
+}
+
+// remarksOnRoom returns the remark on the columns that have given way, or none.
+func (d *plainDrawing) remarksOnRoom() []string {
+	var leftOut []string
+	for _, f := range d.fitters {
+		leftOut = append(leftOut, f.leftOut()...)
+	}
+	if leftOut == nil {
+		return nil
+	}
+	return []string{noRoomRemark(list.Distinct(leftOut))}
 }

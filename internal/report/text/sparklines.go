@@ -9,12 +9,17 @@ import (
 	"example.com/metricc.git/internal/report/sheet"
 )
 
-// sparkWidth is the most characters that a sparkline has.
-const sparkWidth = 48
+// How many characters a sparkline has.
+const (
+	longestSpark  = 48
+	shortestSpark = 8
+	besideSpark   = 56 // about the columns that the names and the range take
+)
 
 // sparklines follows the first few series of a table, to sum each of them up in a line for each metric.
 type sparklines struct {
 	header  *analysis.Header
+	length  int // of a line, in points
 	series  []*sparkSeries
 	hasMore bool // there are further series, which are not followed
 }
@@ -22,6 +27,10 @@ type sparklines struct {
 type sparkSeries struct {
 	name   string
 	traces []*series.Trace // one for each metric that is shown
+}
+
+func newSparklines(header *analysis.Header, terminalWidth int) *sparklines {
+	return &sparklines{header: header, length: min(terminalWidth-besideSpark, longestSpark)}
 }
 
 // add takes the next row. shown has the indexes of the table's metrics, and is the same in every call.
@@ -47,7 +56,7 @@ func (s *sparklines) follow(name string, metrics int) *sparkSeries {
 	}
 	added := &sparkSeries{name: name}
 	for range metrics {
-		added.traces = append(added.traces, series.NewTrace(sparkWidth))
+		added.traces = append(added.traces, series.NewTrace(s.length))
 	}
 	s.series = append(s.series, added)
 	return added
@@ -64,7 +73,7 @@ func (s *sparklines) lines(shown []int) []string {
 			if len(trace.Points) < 2 || extent.IsEmpty() {
 				continue
 			}
-			lowToHigh := sheet.Number(metric, extent.Low) + " to " + sheet.Number(metric, extent.High)
+			lowToHigh := sheet.Scaled(metric, extent.Low) + " to " + sheet.Scaled(metric, extent.High)
 			rows = append(rows, []string{metric.Name, followed.name, sparkline(trace.Points, extent), lowToHigh})
 		}
 	}
@@ -74,9 +83,9 @@ func (s *sparklines) lines(shown []int) []string {
 	if s.hasMore {
 		rows = append(rows, []string{"…"})
 	}
-	noTitles := make([]string, len(rows[0]))
-	aligned := Columns(slices.Insert(rows, 0, noTitles), false)
-	return strings.Split(strings.TrimRight(string(aligned), "\n"), "\n")
+	d := newPlainDrawing(Terminal{})
+	d.drawFirstPart(plainTable(make([]sheet.Column, len(rows[0])), rows))
+	return strings.Split(strings.TrimRight(d.grid.out.String(), "\n"), "\n")
 }
 
 // sparkline draws each point as a block whose height is that of the point's middle within the extent.

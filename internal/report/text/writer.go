@@ -3,6 +3,7 @@
 // A [Writer] holds the first rows back, since a few make a list and many make a
 // table. Once it knows that they make a table, it writes rows as they come, and
 // the footnotes at the end. A series in time is always a table, so none of its rows wait.
+// On a terminal, each table goes through a fitter, which shortens names and drops spare columns.
 package text
 
 import (
@@ -41,28 +42,31 @@ type Writer struct {
 	held  []*analysis.Row
 	table *sheet.SampleTable // nil until it is known that the rows make a table
 	sheet sheet.Sheet        // has the footnotes of that table
+	heads sheet.Heads
 }
 
-// NewWriter returns a writer of plain text. On a terminal, a series ends with sparklines.
+// NewWriter returns a writer of plain text. On a terminal that is wide enough, a series ends with sparklines.
 func NewWriter(out io.Writer, header *analysis.Header, terminal Terminal) *Writer {
 	w := &Writer{
 		out:     out,
 		layout:  sheet.Layout{Header: header, Width: terminal.Width},
-		drawing: &plainDrawing{terminal: terminal},
+		drawing: newPlainDrawing(terminal),
+		heads:   sheet.Heads{InParts: true},
 	}
 	isInTimeOrder := header.Moment != "" && header.SortedBy == ""
-	if terminal.Width > 0 && isInTimeOrder {
-		w.sparklines = &sparklines{header: header}
+	if terminal.Width >= besideSpark+shortestSpark && isInTimeOrder {
+		w.sparklines = newSparklines(header, terminal.Width)
 	}
 	return w
 }
 
-// NewMarkdownWriter returns a writer of Markdown, for a terminal of that width or 0.
-func NewMarkdownWriter(out io.Writer, header *analysis.Header, width int) *Writer {
+// NewMarkdownWriter returns a writer of Markdown. That is laid out by what shows it, so it has no width.
+func NewMarkdownWriter(out io.Writer, header *analysis.Header) *Writer {
 	return &Writer{
 		out:     out,
-		layout:  sheet.Layout{Header: header, Width: width},
+		layout:  sheet.Layout{Header: header},
 		drawing: &markdownDrawing{},
+		heads:   sheet.Heads{InParts: true},
 	}
 }
 
@@ -75,9 +79,9 @@ func (w *Writer) Write(rows []*analysis.Row) error {
 	}
 	if w.table == nil {
 		w.table = w.layout.NewSampleTable(&w.sheet)
-		w.drawing.drawFirstPart(w.table.Part(w.held))
+		w.drawing.drawFirstPart(w.marked(w.table.Part(w.held)))
 	} else {
-		w.drawing.drawPart(w.table.Part(w.held))
+		w.drawing.drawPart(w.marked(w.table.Part(w.held)))
 	}
 	if w.sparklines != nil {
 		for _, row := range w.held {
@@ -89,11 +93,17 @@ func (w *Writer) Write(rows []*analysis.Row) error {
 	return err
 }
 
+// marked returns the next part of the table, with the footnotes of whole columns in their heads.
+func (w *Writer) marked(part *sheet.Table) *sheet.Table {
+	w.heads.Mark(part)
+	return part
+}
+
 // Close writes the rest. If there were no rows it writes nothing.
 func (w *Writer) Close(footer analysis.Footer) error {
 	switch {
 	case w.table != nil:
-		w.drawing.drawPart(w.table.End(footer))
+		w.drawing.drawPart(w.marked(w.table.End(footer)))
 		if w.sparklines != nil {
 			w.sheet.Advice = w.sparklines.lines(w.table.Shown) // a table has no advice, so they take its place
 		}

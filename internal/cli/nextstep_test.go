@@ -1,0 +1,87 @@
+package cli_test
+
+import (
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"example.com/metricc.git/internal/testenv"
+)
+
+// offered matches the command on the last line of a message, or in backquotes at its end.
+var offered = regexp.MustCompile("(?:\n  [^:\n]+: (.+)|`(metricc .+)`\\.)\n$")
+
+func TestTheCommandThatIsOfferedWorksWhenPasted(t *testing.T) {
+	testenv.Need(t, "sh", "ls", "head", "sed", "mkdir")
+	const awkward = `'it'\''s $a.csv'`
+	for typed, want := range map[string]string{
+		"evl F":                                 "metricc eval F",
+		"F":                                     "metricc eval F",
+		"eval --totl F":                         "metricc eval --total F",
+		"eval -c ivybridge --decimal=. F":       "metricc events -c ivybridge --decimal . F",
+		"eval -c ivybridge < F":                 "metricc events -c ivybridge",
+		"eval --catalog ivybrige F":             "metricc eval -c ivybridge F",
+		"eval -m ipx,cpi F":                     "metricc eval -m ipc,cpi F",
+		"eval --fail-if 'ipx > 9' F":            "metricc eval --fail-if 'ipc > 9' F",
+		"eval -m qqqq p.cg":                     "metricc list metrics -c kcachegrind",
+		"eval -g topdown F":                     "metricc list",
+		"eval -c zen4 -g topdown F":             "metricc events -c zen4 -g topdown F",
+		"events -m l2_load_mpki":                "metricc list",
+		"eval --by hots F":                      "metricc eval --by host F",
+		"eval --by host --total F":              "metricc eval --by host F",
+		"eval --where host=z F":                 "metricc eval --by host --top 0 F",
+		"eval --format jsn F":                   "metricc eval --format json F",
+		"eval --inclusive F":                    "metricc eval F",
+		"eval ipc F":                            "metricc eval -m ipc F",
+		"eval p.gc":                             "metricc eval p.cg",
+		"eval absent/x":                         "ls -- .",
+		"eval dir":                              "metricc eval dir/*",
+		"eval -o p.cg p.cg":                     "metricc eval -o p-out.cg p.cg",
+		"eval -o new/x.csv F":                   "mkdir -p -- new",
+		"eval dot.csv":                          "metricc eval --decimal , dot.csv",
+		"eval bad.csv":                          "sed -n -- 3p bad.csv",
+		"eval --callers qqqq p.cg":              "metricc eval --top 0 p.cg",
+		"eval --where host F":                   "metricc eval --help",
+		"diff F p.cg":                           "metricc eval F; metricc eval p.cg",
+		"diff F F --fail-if 'ipc < old.ipc'":    "metricc diff --fail-if 'new.ipc < old.ipc' F F",
+		"explain F ipc":                         "metricc explain ipc F",
+		"explain branch_miss_pct F":             "metricc events -m branch_miss_pct F",
+		"annotate p.cg qqqq":                    "metricc eval --top 0 p.cg",
+		"list params qqqq -c zen4":              "metricc list params -c zen4",
+		"events -m ipx -c zen4 -- ./prog 'a b'": "metricc events -m ipc -c zen4 -- ./prog 'a b'",
+		"export":                                "metricc export --to sql",
+	} {
+		t.Run(typed, func(t *testing.T) {
+			t.Parallel()
+			dir := folderOfInputs(t)
+			printed, _ := shell(dir, "metricc "+strings.ReplaceAll(typed, "F", awkward)).CombinedOutput()
+			match := offered.FindSubmatch(printed)
+			if match == nil {
+				t.Fatalf("no command in\n%s", printed)
+			}
+			command := string(match[1]) + string(match[2])
+			if command != strings.ReplaceAll(want, "F", awkward) {
+				t.Errorf("want %s in\n%s", want, printed)
+			}
+			testenv.Output(t, shell(dir, command))
+		})
+	}
+}
+
+func folderOfInputs(t *testing.T) string {
+	const table = "host,cycles,instructions\na,100,200\nb,300,400\n"
+	dir := t.TempDir()
+	testenv.Output(t, shell(dir, "mkdir dir"))
+	for name, text := range map[string]string{
+		"it's $a.csv": table,
+		"dir/a.csv":   table,
+		"dot.csv":     "cycles;instructions\n1.234;2.345\n",
+		"bad.csv":     "cycles,instructions\n1,2\n3,4,5\n",
+		"p.cg": "version: 1\ncreator: callgrind\nevents: Ir\nfl=p.c\n" +
+			"fn=main\n1 5\ncfn=f\ncalls=1 2\n1 7\nfn=f\n2 7\ntotals: 12\n",
+	} {
+		writeFile(t, filepath.Join(dir, name), text)
+	}
+	return dir
+}

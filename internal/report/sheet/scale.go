@@ -1,0 +1,162 @@
+package sheet
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"example.com/metricc.git/catalog"
+	"example.com/metricc.git/internal/analysis"
+)
+
+// A scale is a multiple of a metric's unit in which numbers are shown, such as ms or G.
+type scale struct {
+	symbol string
+	size   float64
+}
+
+// A ladder is the scales of one kind of quantity.
+type ladder struct {
+	scales  []scale // the smallest first
+	hasUnit bool    // the symbols stand for the unit too
+}
+
+var (
+	unscaled = scale{size: 1}
+
+	fixedLadder = ladder{scales: []scale{unscaled}}
+	// A count below a million is short enough as it is, and exact.
+	countLadder = ladder{scales: []scale{
+		unscaled, {symbol: "M", size: 1e6}, {symbol: "G", size: 1e9},
+		{symbol: "T", size: 1e12}, {symbol: "P", size: 1e15},
+	}}
+	timeLadder = ladder{hasUnit: true, scales: []scale{
+		{symbol: "ns", size: 1e-9}, {symbol: "µs", size: 1e-6}, {symbol: "ms", size: 1e-3}, {symbol: "s", size: 1},
+	}}
+	byteLadder = ladder{hasUnit: true, scales: []scale{
+		{symbol: "B", size: 1}, {symbol: "kB", size: 1e3}, {symbol: "MB", size: 1e6},
+		{symbol: "GB", size: 1e9}, {symbol: "TB", size: 1e12},
+	}}
+)
+
+func ladderOf(metric *catalog.Metric) ladder {
+	numerator, _, _ := strings.Cut(metric.Unit, "/")
+	hasPrefix := strings.IndexAny(numerator, "kKMGT") == 0 // as Mbyte has
+	switch {
+	case numerator == "second" && metric.Unit != "second/second":
+		return timeLadder
+	case numerator == "byte":
+		return byteLadder
+	case numerator == "%" || hasPrefix:
+		return fixedLadder
+	}
+	return countLadder
+}
+
+// unitAfterCells returns what the cells of a metric leave unsaid of its unit, such as "/operation" after "3 ms".
+func unitAfterCells(metric *catalog.Metric) string {
+	unit := Unit(metric)
+	if ladderOf(metric).hasUnit {
+		return strings.TrimLeft(unit, "abcdefghijklmnopqrstuvwxyz")
+	}
+	return unit
+}
+
+// stepOf returns the index of the largest scale in which a size is at least 1. For 0 it is that of the unit itself.
+func (l ladder) stepOf(size float64) int {
+	if size == 0 || math.IsNaN(size) {
+		size = 1
+	}
+	step := 0
+	for step+1 < len(l.scales) && l.reaches(size, step+1) {
+		step++
+	}
+	return step
+}
+
+// roundsToOne is the least number that is 1.00 to three digits.
+const roundsToOne = 0.9995
+
+// reaches reports whether a size is 1 or more of a scale, once it is rounded as in the scale below.
+func (l ladder) reaches(size float64, step int) bool {
+	if l.scales[step-1] == unscaled {
+		return size >= l.scales[step].size
+	}
+	return size >= roundsToOne*l.scales[step].size
+}
+
+// A column's scale suits the values from a thousandth of it to a hundred times the next scale.
+// The others would be all zeros or all digits, so they get their own.
+const (
+	leastOfScale    = 1e-3
+	mostOfNextScale = 100
+)
+
+// sharedStep returns the scale for values that are read side by side: that of
+// their median, unless the largest needs a larger one. It is false if none has a size.
+func (l ladder) sharedStep(values []float64) (int, bool) {
+	var sizes []float64
+	for _, v := range values {
+		if v != 0 && !math.IsNaN(v) {
+			sizes = append(sizes, math.Abs(v))
+		}
+	}
+	if sizes == nil {
+		return 0, false
+	}
+	slices.Sort(sizes)
+	step := l.stepOf(sizes[len(sizes)/2])
+	for l.isTooLarge(sizes[len(sizes)-1], step) {
+		step++
+	}
+	return step, true
+}
+
+func (l ladder) isTooLarge(size float64, step int) bool {
+	return step+1 < len(l.scales) && size >= mostOfNextScale*l.scales[step+1].size
+}
+
+// stepNear returns the shared step if it suits a value, and otherwise the value's own.
+func (l ladder) stepNear(shared int, v float64) int {
+	size := math.Abs(v)
+	isTooSmall := size > 0 && size < leastOfScale*l.scales[shared].size
+	if isTooSmall || l.isTooLarge(size, shared) {
+		return l.stepOf(size)
+	}
+	return shared
+}
+
+// shareScale has a metric shown in one scale from now on, which suits these values. The first call decides.
+func (s *Sheet) shareScale(metric *catalog.Metric, values []float64) {
+	if _, ok := s.steps[metric.Name]; ok {
+		return
+	}
+	step, ok := ladderOf(metric).sharedStep(values)
+	if !ok {
+		return
+	}
+	if s.steps == nil {
+		s.steps = map[string]int{}
+	}
+	s.steps[metric.Name] = step
+}
+
+// shareScaleOfRows is shareScale for the results at an index in each row.
+func (s *Sheet) shareScaleOfRows(metric *catalog.Metric, rows []*analysis.Row, index int) {
+	if _, ok := s.steps[metric.Name]; ok {
+		return
+	}
+	values := make([]float64, len(rows))
+	for i, row := range rows {
+		values[i] = row.Results[index].Value
+	}
+	s.shareScale(metric, values)
+}
+
+// stepFor returns the scale for one value of a metric, as an index in its ladder.
+func (s *Sheet) stepFor(metric *catalog.Metric, v float64) int {
+	if shared, ok := s.steps[metric.Name]; ok {
+		return ladderOf(metric).stepNear(shared, v)
+	}
+	return ladderOf(metric).stepOf(math.Abs(v))
+}

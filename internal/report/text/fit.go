@@ -1,0 +1,264 @@
+package text
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"example.com/metricc.git/internal/phrase"
+	"example.com/metricc.git/internal/report/sheet"
+	"example.com/metricc.git/internal/wrap"
+)
+
+// A fitter makes tables fit the width of a terminal. First long names are shortened to their share of
+// it, then sacrifices are made, and last the names are shortened further. A table may come in parts.
+type fitter struct {
+	width  int // less the margin
+	places []place
+}
+
+func newFitter(columns []sheet.Column, width int) *fitter {
+	f := &fitter{width: width, places: make([]place, len(columns))}
+	for i := range f.places {
+		f.places[i].tableWidth = width
+	}
+	return f
+}
+
+// total returns the width of a table whose columns have these widths.
+func (f *fitter) total(widthOf func(*place) int) int {
+	total := -columnGap
+	for i := range f.places {
+		width := widthOf(&f.places[i])
+		if width > 0 {
+			total += width + columnGap
+		}
+	}
+	return total
+}
+
+// fit returns the tables as they fit, all with the same columns. The next call takes further parts of them.
+// Such a part HasNewHead if it does not fit under the head before.
+func (f *fitter) fit(tables ...*sheet.Table) []*sheet.Table {
+	var rows [][]sheet.Cell
+	for _, t := range tables {
+		rows = slices.Concat(rows, t.Rows, t.Total)
+	}
+	f.measure(tables[0].Columns, rows)
+	hasSacrificed := f.sacrifice(rows)
+	hasShrunk := f.shareOut()
+	columns := f.columns()
+	for i := range f.places {
+		f.addNames(i, rows)
+	}
+	var fitted []*sheet.Table
+	for _, t := range tables {
+		fitted = append(fitted, &sheet.Table{
+			Title:      t.Title,
+			Columns:    columns,
+			Rows:       f.rows(t.Rows),
+			Total:      f.rows(t.Total),
+			HasNewHead: t.HasNewHead || hasSacrificed || hasShrunk,
+		})
+	}
+	return fitted
+}
+
+func (f *fitter) measure(columns []sheet.Column, rows [][]sheet.Cell) {
+	for i := range f.places {
+		p := &f.places[i]
+		p.setColumn(columns[i])
+		for _, row := range rows {
+			p.measure(&row[i])
+		}
+	}
+}
+
+// An offer is a sacrifice that can still be made.
+type offer struct {
+	rank   int
+	column int
+	isDrop bool
+}
+
+// offers returns the sacrifices that would save room, in the order in which to make them.
+func (f *fitter) offers() []offer {
+	var offers []offer
+	for i := range f.places {
+		p := &f.places[i]
+		if p.Abridge.Rank > 0 && !p.isAbridged && !p.isDropped && p.brief.total() < p.full.total() {
+			offers = append(offers, offer{rank: p.Abridge.Rank, column: i})
+		}
+		if p.Drop.Rank > 0 && !p.isDropped && p.natural() > 0 {
+			offers = append(offers, offer{rank: p.Drop.Rank, column: i, isDrop: true})
+		}
+	}
+	slices.SortStableFunc(offers, func(a, b offer) int { return cmp.Compare(b.rank, a.rank) })
+	return offers
+}
+
+// sacrifice goes on until the columns have their comfortable widths. It reports whether it made any sacrifice.
+func (f *fitter) sacrifice(rows [][]sheet.Cell) bool {
+	const noColumn = -1
+	lastRank := 0
+	for _, o := range f.offers() {
+		if o.rank != lastRank && f.total((*place).comfortable) <= f.width { // those of one rank go together
+			break
+		}
+		p := &f.places[o.column]
+		switch {
+		case !o.isDrop:
+			p.isAbridged = true
+		case p.IsLabel && f.countDistinct(rows, o.column) < f.countDistinct(rows, noColumn):
+			continue
+		default:
+			p.isDropped = true
+		}
+		lastRank = o.rank
+	}
+	return lastRank != 0
+}
+
+// countDistinct returns how many rows the labels that are shown tell apart, without one column.
+func (f *fitter) countDistinct(rows [][]sheet.Cell, without int) int {
+	seen := map[string]bool{}
+	for _, row := range rows {
+		var labels []string
+		for i := range f.places {
+			if f.places[i].IsLabel && !f.places[i].isDropped && i != without {
+				labels = append(labels, row[i].Text)
+			}
+		}
+		seen[strings.Join(labels, "\n")] = true
+	}
+	return len(seen)
+}
+
+// shareOut gives each column its room, taking from the widest. It reports whether one has less than it had.
+func (f *fitter) shareOut() bool {
+	before := make([]int, len(f.places))
+	for i := range f.places {
+		before[i] = f.places[i].room
+		f.places[i].room = f.places[i].natural()
+	}
+	f.shrinkTo((*place).comfortable)
+	f.shrinkTo((*place).least)
+	hasShrunk := false
+	for i := range f.places {
+		p := &f.places[i]
+		hasShrunk = hasShrunk || p.room < before[i]
+		if p.room != before[i] {
+			p.names = wrap.Shortener{}
+		}
+	}
+	return hasShrunk
+}
+
+// shrinkTo narrows the columns until they fit, but none below its floor.
+func (f *fitter) shrinkTo(floor func(*place) int) {
+	excess := f.total(func(p *place) int { return p.room }) - f.width
+	for ; excess > 0; excess-- {
+		var widest *place
+		for i := range f.places {
+			p := &f.places[i]
+			if p.room > floor(p) && (widest == nil || p.room > widest.room) {
+				widest = p
+			}
+		}
+		if widest == nil {
+			return
+		}
+		widest.room--
+	}
+}
+
+// columns returns the columns that are shown, with headings that fit.
+func (f *fitter) columns() []sheet.Column {
+	var titles wrap.Shortener
+	var names []wrap.Name
+	var columns []sheet.Column
+	for i := range f.places {
+		p := &f.places[i]
+		if !p.isDropped {
+			columns = append(columns, p.Column)
+			names = append(names, wrap.Name{Text: p.Title, Columns: max(p.room-p.size().marks, 1)})
+		}
+	}
+	titles.Add(names)
+	for i, name := range names {
+		columns[i].Title = titles.Of(name)
+		columns[i].Unit = wrap.Shorten(columns[i].Unit, name.Columns)
+	}
+	return columns
+}
+
+func (f *fitter) addNames(column int, rows [][]sheet.Cell) {
+	p := &f.places[column]
+	if !p.hasNames() {
+		return
+	}
+	names := make([]wrap.Name, len(rows))
+	for i, row := range rows {
+		names[i] = p.nameOf(&row[column])
+	}
+	p.names.Add(names)
+}
+
+func (f *fitter) rows(rows [][]sheet.Cell) [][]sheet.Cell {
+	var fitted [][]sheet.Cell
+	for _, row := range rows {
+		fitted = append(fitted, f.lines(row)...)
+	}
+	return fitted
+}
+
+// lines returns a row as it fits. That takes further rows if it has prose that wraps.
+func (f *fitter) lines(row []sheet.Cell) [][]sheet.Cell {
+	var first []sheet.Cell
+	var prose []string
+	proseColumn := 0
+	for i, cell := range row {
+		p := &f.places[i]
+		switch {
+		case p.isDropped:
+			continue
+		case p.hasNames():
+			cell.Text = p.names.Of(p.nameOf(&cell))
+			cell.Indent = p.indentOf(&cell)
+		case p.Numeric && p.isAbridged:
+			cell.Spread = ""
+		case p.Wraps:
+			lines := strings.Split(wrap.Tight(cell.Text, p.room, ""), "\n")
+			cell.Text = lines[0]
+			prose = lines[1:]
+			proseColumn = len(first)
+		}
+		first = append(first, cell)
+	}
+	lines := [][]sheet.Cell{first}
+	for _, text := range prose {
+		line := make([]sheet.Cell, len(first))
+		line[proseColumn].Text = text
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+// leftOut names what has been sacrificed. A column's footnotes follow its name, since no cell refers to them.
+func (f *fitter) leftOut() []string {
+	var names []string
+	for i := range f.places {
+		p := &f.places[i]
+		switch {
+		case p.isDropped:
+			names = append(names, strings.TrimSpace(p.Drop.What+" "+sheet.Marks(p.notes)))
+		case p.isAbridged:
+			names = append(names, p.Abridge.What)
+		}
+	}
+	return names
+}
+
+func noRoomRemark(leftOut []string) string {
+	return "No room for " + phrase.List(leftOut) + "; piped output has all, as with | less -S."
+}
