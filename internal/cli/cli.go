@@ -158,6 +158,7 @@ It exits with 0 when done, 1 when it ran and the answer is no, and 2 when it cou
 	// Building only the verb that was named shortens the start.
 	if len(args) > 0 && verbs[args[0]] != nil {
 		root.AddCommand(a.remarkRepeats(verbs[args[0]]()))
+		root.CompletionOptions.DisableDefaultCmd = true
 		return root
 	}
 	for _, newVerb := range verbs {
