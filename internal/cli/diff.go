@@ -11,13 +11,12 @@ import (
 	"syscall"
 	"time"
 
-	"example.com/metricc.git/internal/phrase/hint"
-
 	"github.com/spf13/cobra"
 
 	metricc "example.com/metricc.git"
 	"example.com/metricc.git/internal/compare"
 	"example.com/metricc.git/internal/outfile"
+	"example.com/metricc.git/internal/phrase/hint"
 )
 
 // diffFlags are the flags of diff.
@@ -130,8 +129,8 @@ func (a *app) diff(w io.Writer, inputs []metricc.Input, opts *metricc.Options) e
 	return answer(comparison.OK, nil)
 }
 
-// tightenHeapSoon has garbage collected more often, once a comparison has proved to be a long one.
-// That holds all its counts, and the heap would otherwise grow to twice their size. GOGC overrules it.
+// tightenHeapSoon makes the garbage collector run more often if a comparison takes long. A comparison
+// keeps all its counts in memory, and the heap would otherwise grow to twice their size. GOGC overrules this.
 func tightenHeapSoon() *time.Timer {
 	const (
 		delay     = 100 * time.Millisecond // after the collector's settings for start-up have ended
