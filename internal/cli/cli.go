@@ -63,7 +63,10 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root := a.newRoot(args)
 	root.SetArgs(args)
 	done := make(chan error, 1)
-	go func() { done <- execute(root, args) }()
+	go func() {
+		reserveStack()
+		done <- execute(root, args)
+	}()
 	select {
 	case err := <-done:
 		return a.exitCode(err)
