@@ -93,6 +93,16 @@ func TestAFunctionWithInlinedAndUnplacedCode(t *testing.T) {
 	}
 }
 
+func TestALongLineIsCutBetweenCharacters(t *testing.T) {
+	t.Chdir(t.TempDir())
+	put(t, "p.c", strings.Repeat("€", 200))
+	got, _ := listing(t, annotate.Spec{}, "fl=p.c\nfn=f\n1 10\ntotals: 10\n")
+	want := "10 100.0 1 " + strings.Repeat("€", 166) + "…" // 500 bytes hold 166 characters of 3 bytes
+	if !slices.Contains(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestWithoutAFunctionOnlyWhatMattersIsShown(t *testing.T) {
 	inFolderWith(t, 30, "p.c")
 	const body = "fl=p.c\nfn=small\n1 9\nfn=second\n2 191\nfn=first\n10 790\n20 4\n22 6\ntotals: 1000\n"

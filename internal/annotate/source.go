@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -163,7 +164,11 @@ func (s *sourceFile) keepLines(content string, context int64) int64 {
 // shortened returns a copy of a line as valid UTF-8.
 func shortened(line string) string {
 	if len(line) > maxLineLength {
-		line = line[:maxLineLength] + "…"
+		end := maxLineLength
+		for end > maxLineLength-utf8.UTFMax && !utf8.RuneStart(line[end]) { // keep the last character whole
+			end--
+		}
+		line = line[:end] + "…"
 	}
 	return strings.Clone(strings.ToValidUTF8(line, "\uFFFD"))
 }
