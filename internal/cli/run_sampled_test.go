@@ -142,7 +142,8 @@ func TestRunRefusesWhatDoesNotCombineWithSampling(t *testing.T) {
 		"--format pprof -e x=page_faults/cpu_clock": "does not add up",
 	} {
 		got := sampled(t, append(strings.Fields(flags), "--", "echo", "has run")...)
-		if got.code != 2 || !strings.Contains(got.stderr, want) || strings.Contains(got.stderr, "has run") {
+		hasRun := strings.Contains(got.stderr, "has run\n") // a hint repeats these words, but in quotes
+		if got.code != 2 || !strings.Contains(got.stderr, want) || hasRun {
 			t.Errorf("%s: %+v", flags, got)
 		}
 	}
