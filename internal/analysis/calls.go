@@ -9,7 +9,7 @@ type Calls struct {
 
 	Functions []Function
 	Frames    []Frame // the root first, which is the whole profile; each comes after its parent
-	Edges     []Edge  // the dearest first
+	Edges     []Edge  // the most expensive first
 	// LeftOut is how many frames are left out as the smallest. Their cost is still in the frames above them.
 	LeftOut int
 

@@ -6,15 +6,12 @@
 package annotate
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"time"
 
-	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/analysis"
 	"example.com/metricc.git/internal/hotspot"
 	"example.com/metricc.git/internal/label"
@@ -45,7 +42,7 @@ const debugRemedy = "build with -g and do not strip, or install the debug symbol
 type Spec struct {
 	Source   source.Spec // of one profile
 	Select   selection.Request
-	Function string // "" for the dearest ones
+	Function string // "" for the most expensive ones
 	Top      int    // how many of those; 0 for all, or [Leading]
 
 	Folders    []string  // to look for source files in
@@ -145,8 +142,7 @@ func (a *annotator) selectMetrics(profiles *hotspot.Profiles) error {
 // leadingMetrics returns the cost, and the catalog's first headline metrics or else any others.
 func leadingMetrics(profiles *hotspot.Profiles) []string {
 	metrics := slices.Clone(profiles.Selection.Shown)
-	rank := func(metric catalog.Metric) int { return cmp.Or(metric.Headline, math.MaxInt) }
-	slices.SortStableFunc(metrics, func(a, b catalog.Metric) int { return cmp.Compare(rank(a), rank(b)) })
+	slices.SortStableFunc(metrics, selection.CompareHeadlines)
 	names := []string{profiles.Cost}
 	for _, metric := range metrics {
 		names = append(names, metric.Name)
@@ -174,13 +170,13 @@ func (a *annotator) header(variants []string) *analysis.Header {
 	return header
 }
 
-// choose returns the function that the user named, or else the dearest ones.
+// choose returns the function that the user named, or else the most expensive ones.
 func (a *annotator) choose(all []*function) ([]*function, error) {
 	if !slices.ContainsFunc(all, func(f *function) bool { return f.files != nil }) {
 		return nil, a.errNoLines()
 	}
 	if a.Function == "" {
-		return a.dearest(all), nil
+		return a.hottest(all), nil
 	}
 	named, err := a.profile.Find(a.Function)
 	if err != nil && a.profile.IsSampled() && !a.Source.Inclusive {

@@ -28,20 +28,21 @@ type weighed struct {
 type function struct {
 	profile.Function
 	weighed
-	files    []*file      // its own first, and then the dearest
-	unplaced profile.Cost // of its code without a line
+	files    []*linesInFile // its own first, and then the most expensive
+	unplaced profile.Cost   // of its code without a line
 }
 
-// A file is the lines of one function in one source file.
-type file struct {
+// A linesInFile has the lines of one function in one source file.
+type linesInFile struct {
 	path   string
 	weight float64
 	lines  map[int64]weighed
 }
 
-// functions returns those that have a cost, the dearest first.
+// functions returns those that have a cost, the most expensive first.
 func (a *annotator) functions() ([]*function, error) {
-	whole, _, err := a.weigh(profile.FrameCost{Self: a.profile.Total(), Inclusive: a.profile.Total()})
+	total := a.profile.Total()
+	whole, _, err := a.weigh(profile.FrameCost{Self: total, Inclusive: total})
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +90,10 @@ func (a *annotator) weigh(frame profile.FrameCost) (w weighed, hasCost bool, err
 		}
 		w.weight += size(a.evaluator.Results()[a.costIndex])
 		for metric, result := range row.Results {
-			hasCost = hasCost || a.selection.Shown[metric].Additive && size(result) > 0
+			isCount := a.selection.Shown[metric].Additive
+			if isCount && size(result) > 0 {
+				hasCost = true
+			}
 		}
 	}
 	return w, hasCost || w.weight > 0, nil
@@ -108,27 +112,27 @@ func (f *function) addLine(at profile.Frame, w weighed) {
 		f.unplaced.Add(w.cost)
 		return
 	}
-	index := slices.IndexFunc(f.files, func(known *file) bool { return known.path == at.File })
+	index := slices.IndexFunc(f.files, func(known *linesInFile) bool { return known.path == at.File })
 	if index < 0 {
 		index = len(f.files)
-		f.files = append(f.files, &file{path: at.File, lines: map[int64]weighed{}})
+		f.files = append(f.files, &linesInFile{path: at.File, lines: map[int64]weighed{}})
 	}
 	f.files[index].lines[at.Line] = w
 	f.files[index].weight += w.weight
 }
 
 func (f *function) sortFiles() {
-	rank := func(candidate *file) float64 {
+	rank := func(candidate *linesInFile) float64 {
 		if candidate.path == f.File {
 			return math.Inf(1)
 		}
 		return candidate.weight
 	}
-	slices.SortStableFunc(f.files, func(a, b *file) int { return cmp.Compare(rank(b), rank(a)) })
+	slices.SortStableFunc(f.files, func(a, b *linesInFile) int { return cmp.Compare(rank(b), rank(a)) })
 }
 
-// dearest returns the first functions. If no leading one has a source line, it adds the first one that has.
-func (a *annotator) dearest(all []*function) []*function {
+// hottest returns the first functions. If no leading one has a source line, it adds the first one that has.
+func (a *annotator) hottest(all []*function) []*function {
 	if a.Top == 0 {
 		return all
 	}
@@ -157,7 +161,7 @@ func (a *annotator) isHot(f *function, line weighed) bool {
 func (a *annotator) remarkOnFunctions(shown []*function) {
 	var unplaced, sparse []string
 	for _, f := range shown {
-		name := cmp.Or(f.Name, profile.Unknown)
+		name := f.ShownName()
 		if f.unplaced != nil {
 			unplaced = append(unplaced, name)
 		}

@@ -1,7 +1,6 @@
 package annotate
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -19,13 +18,16 @@ func (a *annotator) readSources(all, shown []*function) map[string]*sourceFile {
 	for _, f := range shown {
 		for _, file := range f.files {
 			hot := a.hotLines(f, file)
-			if hot != nil && sources[file.path] == nil {
-				sources[file.path] = &sourceFile{path: file.path, hasCost: map[int64]bool{}}
-				inOrder = append(inOrder, sources[file.path])
+			if hot == nil {
+				continue
 			}
-			if hot != nil {
-				sources[file.path].hot = append(sources[file.path].hot, hot...)
+			source, ok := sources[file.path]
+			if !ok {
+				source = &sourceFile{path: file.path, hasCost: map[int64]bool{}}
+				sources[file.path] = source
+				inOrder = append(inOrder, source)
 			}
+			source.hot = append(source.hot, hot...)
 		}
 	}
 	for _, f := range all {
@@ -39,7 +41,7 @@ func (a *annotator) readSources(all, shown []*function) map[string]*sourceFile {
 	return sources
 }
 
-func (a *annotator) hotLines(f *function, file *file) []int64 {
+func (a *annotator) hotLines(f *function, file *linesInFile) []int64 {
 	var hot []int64
 	for number, line := range file.lines {
 		if a.isHot(f, line) {
@@ -51,7 +53,7 @@ func (a *annotator) hotLines(f *function, file *file) []int64 {
 
 // annotate evaluates a function and its lines.
 func (a *annotator) annotate(f *function, sources map[string]*sourceFile) (analysis.AnnotatedFunction, error) {
-	annotated := analysis.AnnotatedFunction{Name: cmp.Or(f.Name, profile.Unknown), Object: f.Object}
+	annotated := analysis.AnnotatedFunction{Name: f.ShownName(), Object: f.Object}
 	var cold profile.Cost
 	for _, file := range f.files {
 		visible := a.visibleLines(f, file, sources[file.path])
@@ -70,43 +72,56 @@ func (a *annotator) annotate(f *function, sources map[string]*sourceFile) (analy
 		}
 		annotated.Files = append(annotated.Files, listing)
 	}
+	err := a.addSums(&annotated, f, cold)
+	return annotated, err
+}
+
+// addSums adds the rows that are no single line: the lines that are left out, the code without a line, and the total.
+func (a *annotator) addSums(annotated *analysis.AnnotatedFunction, f *function, cold profile.Cost) error {
 	var err error
 	if !a.Source.Inclusive { // under recursion, inclusive costs of lines overlap
 		annotated.Cold, err = a.rows(nil, cold)
 		if err != nil {
-			return annotated, err
+			return err
 		}
 	}
-	annotated.Unplaced, err = a.rows(labelsOf(f, "", analysis.AnnotatedLine{}), f.unplaced)
+	noLine := analysis.AnnotatedLine{}
+	annotated.Unplaced, err = a.rows(labelsOf(f, "", noLine), f.unplaced)
 	if err != nil {
-		return annotated, err
+		return err
 	}
 	annotated.Total, err = a.rows(nil, f.cost)
-	return annotated, err
+	return err
 }
 
 // visibleLines returns the hot lines and those around them. It stops short of a line whose cost
 // is another function's, since that would seem to have none.
-func (a *annotator) visibleLines(f *function, file *file, source *sourceFile) map[int64]bool {
+func (a *annotator) visibleLines(f *function, file *linesInFile, source *sourceFile) map[int64]bool {
 	visible := map[int64]bool{}
 	mayShow := func(number int64) bool {
 		_, exists := source.text[number]
 		_, isOwn := file.lines[number]
 		return exists && (isOwn || !source.hasCost[number])
 	}
+	showContext := func(number, step int64) {
+		for range a.Context {
+			number += step
+			if !mayShow(number) {
+				return
+			}
+			visible[number] = true
+		}
+	}
 	for _, hot := range a.hotLines(f, file) {
 		visible[hot] = true
-		for _, direction := range []int64{-1, 1} {
-			for distance := int64(1); distance <= int64(a.Context) && mayShow(hot+direction*distance); distance++ {
-				visible[hot+direction*distance] = true
-			}
-		}
+		showContext(hot, -1)
+		showContext(hot, +1)
 	}
 	return visible
 }
 
 func (a *annotator) annotateFile(
-	f *function, file *file, source *sourceFile, numbers []int64,
+	f *function, file *linesInFile, source *sourceFile, numbers []int64,
 ) (analysis.AnnotatedFile, error) {
 	annotated := analysis.AnnotatedFile{
 		Path:      file.path,

@@ -25,7 +25,7 @@ func (a *app) newAnnotate() *cobra.Command {
 		Use:   "annotate FILE [FUNCTION]",
 		Short: "Show the source of a profile, with metrics beside its lines",
 		Long: `Show the source of a function, with the metrics of each line beside it. Stretches without cost are
-folded. Without FUNCTION it shows the hot lines of the dearest functions.
+folded. Without FUNCTION it shows the hot lines of the most expensive functions.
 
 FILE is a profile with source lines: perf.data, a pprof profile, or the output of Callgrind or Cachegrind.`,
 		Example: `  metricc annotate perf.data
@@ -41,7 +41,7 @@ FILE is a profile with source lines: perf.data, a pprof profile, or the output o
 	flags.BoolVar(&f.source.Inclusive, "inclusive", false, "add to each line the cost of the functions that it calls")
 	flags.IntVar(&f.spec.Context, "context", annotate.DefaultContext, "show `N` lines around each line that has a cost")
 	flags.IntVar(&f.spec.Top, "top", 0, fmt.Sprintf(
-		"show the `N` dearest functions; 0 shows all (default up to %d as text, else all)", annotate.MostLeading))
+		"show the `N` hottest functions; 0 shows all (default up to %d as text, else all)", annotate.MostLeading))
 	f.topGiven = func() bool { return flags.Changed("top") }
 	f.output.register(cmd, string(report.Text), string(report.CSV), string(report.JSON))
 	f.registerReading(cmd)

@@ -2,17 +2,13 @@ package compare
 
 import (
 	"math"
-	"slices"
 
 	"example.com/metricc.git/internal/source"
 )
 
 // areSampled reports whether both sides are sampled profiles, whose standard errors come from their numbers of samples.
 func areSampled(before, after *side) bool {
-	hasSamples := func(s *side) bool {
-		return slices.ContainsFunc(s.inputs.Profiles(), func(p source.Profile) bool { return p.IsSampled() })
-	}
-	return hasSamples(before) && hasSamples(after)
+	return source.AnySampled(before.inputs.Profiles()) && source.AnySampled(after.inputs.Profiles())
 }
 
 // zTest returns the two-sided p-value of the change between two sampled results, of which at least one

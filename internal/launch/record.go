@@ -33,17 +33,13 @@ type Recording struct {
 
 // Record runs the program under perf record. Unless it fails, the caller must close the recording.
 func Record(p *Program, record PerfRecord) (*Recording, Exit, error) {
-	file, err := os.CreateTemp("", "metricc-*.perf.data")
+	file, err := perfdata.CreateUnnamed()
 	if err != nil {
 		return nil, Exit{}, fmt.Errorf("cannot make a file for the samples: %w", err)
 	}
 	recording := &Recording{file: file, request: record.Request}
-	var exit Exit
-	err = os.Remove(file.Name())
-	if err == nil {
-		words := append(record.Words(), "--output", "/dev/fd/3")
-		exit, err = p.underPerf(&perfProcess{words: words, output: file})
-	}
+	words := append(record.Words(), "--output", perfdata.InheritedFile)
+	exit, err := p.underPerf(&perfProcess{words: words, output: file})
 	if err != nil {
 		recording.Close()
 		return nil, exit, err
@@ -78,8 +74,7 @@ func (r *Recording) WriteText(out io.Writer, signals <-chan os.Signal) error {
 		return err
 	}
 	var stderr bytes.Buffer
-	cmd := exec.Command("perf", text.Args...)
-	cmd.ExtraFiles = []*os.File{r.file}
+	cmd := text.Command
 	cmd.Stdout = out
 	cmd.Stderr = &stderr
 	cmd.SysProcAttr = apart() // after a Ctrl-C of its own, perf would stop early and still exit with 0

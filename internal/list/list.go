@@ -37,6 +37,12 @@ func FindFold(names []string, name string) (spelling string, found bool) {
 	return "", false
 }
 
+// ContainsFold reports whether the list has the name, in any letter case.
+func ContainsFold(names []string, name string) bool {
+	_, found := FindFold(names, name)
+	return found
+}
+
 // Same reports whether a and b are one list in memory, which is how samples say that they have the same events.
 func Same(a, b []string) bool {
 	return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0])

@@ -13,8 +13,12 @@ import (
 // SampledClock is the event that [Sample] always records, so that every function has its time.
 const SampledClock = "cpu-clock"
 
-const noRoom = "more counters than the other metrics leave, and perf record cannot make up for multiplexing; " +
-	"sample in a further run, with fewer metrics"
+// These are the reasons for a metric whose events do not fit beside those of the others, and do not fit at all.
+const (
+	noRoom = "more counters than the other metrics leave, and perf record cannot make up for multiplexing; " +
+		"sample in a further run, with fewer metrics"
+	tooManyEvents = "more events than the counters hold at once, and perf record cannot make up for multiplexing"
+)
 
 // Sample is [Count] for perf record, on one task. It sets no Runs and no Split.
 //
@@ -87,9 +91,11 @@ func (c *Counting) fillGroups(parts []*part) (absent []int) {
 			c.Metrics = append(c.Metrics, metric.Name)
 			continue
 		}
-		reason := noRoom
-		if _, fitsAlone := withMetric(parts, make([][]*model.Def, len(parts)), i); !fitsAlone {
-			reason = "more events than the counters hold at once, and perf record cannot make up for multiplexing"
+		noneTaken := make([][]*model.Def, len(parts))
+		_, fitsAlone := withMetric(parts, noneTaken, i)
+		reason := tooManyEvents
+		if fitsAlone {
+			reason = noRoom
 		}
 		c.Absent = append(c.Absent, Absence{Metric: metric, Obstacle: NotSampled, Reason: reason})
 	}
@@ -140,9 +146,11 @@ func (p *planner) explainUnsampled(c *Counting, pt *part, absent []int) error {
 		return err
 	}
 	for i, absence := range absences {
-		events := needs.Each[absent[i]]
+		metric := absent[i]
+		couldBeCounted := absence.Obstacle != NoCounters && ideal[metric].Missing == nil
+		events := needs.Each[metric]
 		index := slices.IndexFunc(events, func(event *model.Def) bool { return p.whyNotSampled(event) != "" })
-		if index >= 0 && absence.Obstacle != NoCounters && ideal[absent[i]].Missing == nil {
+		if couldBeCounted && index >= 0 {
 			absence.Obstacle = NotSampled
 			absence.Reason = events[index].Name + ", " + p.whyNotSampled(events[index])
 		}

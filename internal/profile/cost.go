@@ -68,7 +68,7 @@ func (p *Profile) Read(cost Cost) Reading {
 			// The conversion forbids a fused multiply-add, so that all CPUs round alike.
 			r.Counts[i] += float64(weight * r.Counts[k])
 		}
-		if event.IsSampled {
+		if event.CountsSamples {
 			r.makeRoomForErrors()
 			r.StdErr[i] = math.Sqrt(tally.Squares) / perUnit
 			r.Samples[i] = tally.Samples
@@ -97,7 +97,7 @@ type table[K comparable] struct {
 type tableRow[K comparable] struct {
 	key       K
 	cost      Cost
-	lastStack *stack // that was added
+	lastStack *stack // the last one that addOnce added
 }
 
 // rowOf returns the index of a key's row, and makes the row if there is none.

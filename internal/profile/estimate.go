@@ -20,11 +20,11 @@ const (
 // and so on up to the roots. A cycle counts as one function, and shows the shortest route through it.
 // Whole numbers are divided into whole numbers, so every self cost stays exact.
 type estimator struct {
-	*Graph    // of functions
-	component []int
-	entries   []entries // by component
-	inner     [][]int   // the callees of each node within its cycle
-	least     []float64 // of each event, that is worth a stack
+	*Graph     // of functions
+	components components
+	entries    []entries // by component
+	inner      [][]int   // the callees of each node within its cycle
+	least      []float64 // of each event, that is worth a stack
 
 	routes     map[int]map[int]int // from each entry of a cycle: the caller of each member
 	routeNodes int
@@ -35,7 +35,7 @@ type estimator struct {
 
 // entries are the calls into one function or cycle from outside it.
 type entries struct {
-	calls    []*call // the dearest first
+	calls    []*call // the most expensive first
 	total    sums
 	anyEntry int // stands in for the entry of a cycle that nothing calls
 }
@@ -61,24 +61,24 @@ func (g *Graph) stacks() iter.Seq2[stackOfSites, Cost] {
 }
 
 func newEstimator(g *Graph) *estimator {
-	component, sizes := components(len(g.nodes), g.calls)
+	components := g.components()
 	e := &estimator{
-		Graph:     g,
-		component: component,
-		entries:   make([]entries, len(sizes)),
-		inner:     make([][]int, len(g.nodes)),
-		routes:    map[int]map[int]int{},
+		Graph:      g,
+		components: components,
+		entries:    make([]entries, len(components.sizes)),
+		inner:      make([][]int, len(g.nodes)),
+		routes:     map[int]map[int]int{},
 	}
 	for i := range slices.Backward(g.nodes) {
-		e.entries[component[i]].anyEntry = i
+		e.entries[components.of[i]].anyEntry = i
 	}
 	for i := range g.calls {
 		c := &g.calls[i]
-		if component[c.caller] == component[c.callee] {
+		if components.isRecursive(c.arc) {
 			e.inner[c.caller] = append(e.inner[c.caller], c.callee)
 			continue
 		}
-		into := &e.entries[component[c.callee]]
+		into := &e.entries[components.of[c.callee]]
 		into.total.add(c.sums)
 		into.calls = append(into.calls, c)
 	}
@@ -93,31 +93,39 @@ func newEstimator(g *Graph) *estimator {
 
 // climb divides a cost among the callers of a node, which e.path ends in. It reports whether to go on.
 func (e *estimator) climb(node int, cost sums) bool {
-	into := &e.entries[e.component[node]]
-	if len(into.calls) == 0 || len(e.path) >= maxEstimatedDepth {
-		if len(into.calls) == 0 {
-			e.addRoute(into.anyEntry, node)
-		}
-		sites := slices.Clone(e.path)
-		slices.Reverse(sites)
-		return e.yield(stackOfSites{sites: sites}, cost.cost())
+	into := &e.entries[e.components.of[node]]
+	isRoot := len(into.calls) == 0
+	if isRoot {
+		e.addRoute(into.anyEntry, node)
+	}
+	if isRoot || len(e.path) >= maxEstimatedDepth {
+		return e.yieldPath(cost)
+	}
+	// The largest call takes the rest, with what rounding leaves and the parts that are too small.
+	largest := into.calls[0]
+	if !e.isWorthAStack(cost) {
+		return e.climbThrough(largest, node, cost)
 	}
 	rest := slices.Clone(cost)
-	if e.isWorthAStack(cost) {
-		for _, c := range into.calls[1:] {
-			part := partOf(cost, c.sums, into.total)
-			if !e.isWorthAStack(part) {
-				continue
-			}
-			for i := range part {
-				rest[i] -= part[i]
-			}
-			if !e.climbThrough(c, node, part) {
-				return false
-			}
+	for _, c := range into.calls[1:] {
+		part := partOf(cost, c.sums, into.total)
+		if !e.isWorthAStack(part) {
+			continue
+		}
+		for i := range part {
+			rest[i] -= part[i]
+		}
+		if !e.climbThrough(c, node, part) {
+			return false
 		}
 	}
-	return e.climbThrough(into.calls[0], node, rest)
+	return e.climbThrough(largest, node, rest)
+}
+
+func (e *estimator) yieldPath(cost sums) bool {
+	sites := slices.Clone(e.path)
+	slices.Reverse(sites)
+	return e.yield(stackOfSites{sites: sites}, cost.cost())
 }
 
 // climbThrough goes on from a node to the caller of a call into it or its cycle.
@@ -135,7 +143,8 @@ func partOf(cost, share, whole sums) sums {
 	part := make(sums, len(cost))
 	for i := range part {
 		if whole.at(i) > 0 && share.at(i) > 0 {
-			part[i] = int64(float64(cost[i]) * float64(min(share.at(i), whole.at(i))) / float64(whole.at(i)))
+			own := float64(min(share.at(i), whole.at(i)))
+			part[i] = int64(float64(cost[i]) * own / float64(whole.at(i)))
 		}
 	}
 	return part
@@ -168,10 +177,13 @@ func (e *estimator) routesFrom(entry int) map[int]int {
 		return callers
 	}
 	callers := map[int]int{entry: entry}
-	for queue := []int{entry}; len(queue) > 0; queue = queue[1:] {
-		for _, callee := range e.inner[queue[0]] {
+	queue := []int{entry}
+	for len(queue) > 0 {
+		caller := queue[0]
+		queue = queue[1:]
+		for _, callee := range e.inner[caller] {
 			if _, ok := callers[callee]; !ok {
-				callers[callee] = queue[0]
+				callers[callee] = caller
 				queue = append(queue, callee)
 			}
 		}

@@ -1,12 +1,18 @@
 package profile
 
-import "iter"
+import (
+	"cmp"
+	"iter"
+)
 
 // This file has the questions that go beyond the rows of a request. Each says which
 // [Needs] the profile must have been read with. Results are in the order of the input.
 
 // A Function is one function of the program. File and Object are "" if the input does not name them.
 type Function struct{ Name, File, Object string }
+
+// ShownName returns the name of the function, or [Unknown] if it has none.
+func (f Function) ShownName() string { return cmp.Or(f.Name, Unknown) }
 
 func (p *Profile) functionAt(s Site) Function {
 	return Function{Name: p.Names.Text(s.Function), File: p.Names.Text(s.Home), Object: p.Names.Text(s.Object)}

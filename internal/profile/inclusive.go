@@ -1,27 +1,24 @@
 package profile
 
-import (
-	"slices"
-	"strconv"
-)
+import "strconv"
 
 // inclusive takes a grain of functions, or lineGrain. For functions it follows KCachegrind's rules:
 //
 //   - A function that is called costs the sum of the calls to it from other functions.
 //   - One that is never called, or that is in a cycle, costs its self cost plus the calls that leave it or its cycle.
-//   - Each cycle gets a row with the sum of its members, unless there are no names to add its own to.
-func (g *Graph) inclusive(grain Grain, names *Names) siteCosts {
+//   - Each cycle gets a row with the sum of its members, unless cycleNames is nil.
+func (g *Graph) inclusive(grain Grain, cycleNames *Names) siteCosts {
 	if grain == lineGrain {
 		return g.inclusiveLines()
 	}
 	g = g.callGraph(grain)
-	component, sizes := components(len(g.nodes), g.calls)
-	costs := g.inclusiveSums(component, sizes)
+	components := g.components()
+	costs := g.inclusiveSums(components)
 	total := g.totalSums()
 	listed := indexesOf(g.nodes, func(n *node) bool { return !n.isAlias })
 	var cycles []node
-	if names != nil {
-		cycles = sumCycles(costs, component, sizes, names)
+	if cycleNames != nil {
+		cycles = sumCycles(costs, components, cycleNames)
 	}
 	return siteCosts{length: len(listed) + len(cycles), at: func(i int) (Site, Cost) {
 		if i < len(listed) {
@@ -33,17 +30,17 @@ func (g *Graph) inclusive(grain Grain, names *Names) siteCosts {
 }
 
 // sumCycles returns a node for each cycle, with the sum of the costs of its members.
-func sumCycles(costs []sums, component, sizes []int, names *Names) []node {
+func sumCycles(costs []sums, components components, names *Names) []node {
 	var cycles []node
 	byComponent := map[int]int{} // indexes cycles
 	for i, cost := range costs {
-		if sizes[component[i]] == 1 {
+		if !components.isInCycle(i) {
 			continue
 		}
-		at, ok := byComponent[component[i]]
+		at, ok := byComponent[components.of[i]]
 		if !ok {
 			at = len(cycles)
-			byComponent[component[i]] = at
+			byComponent[components.of[i]] = at
 			name := names.Intern([]byte("<cycle " + strconv.Itoa(at+1) + ">"))
 			cycles = append(cycles, node{site: Site{Function: name}})
 		}
@@ -53,11 +50,11 @@ func sumCycles(costs []sums, component, sizes []int, names *Names) []node {
 }
 
 // inclusiveSums returns the inclusive cost of each node.
-func (g *Graph) inclusiveSums(component, sizes []int) []sums {
+func (g *Graph) inclusiveSums(components components) []sums {
 	costs := make([]sums, len(g.nodes))
 	isCalled := make([]bool, len(g.nodes)) // and in no cycle
 	for _, c := range g.calls {
-		if c.caller != c.callee && sizes[component[c.callee]] == 1 {
+		if c.caller != c.callee && !components.isInCycle(c.callee) {
 			isCalled[c.callee] = true
 			costs[c.callee].add(c.sums)
 		}
@@ -68,7 +65,7 @@ func (g *Graph) inclusiveSums(component, sizes []int) []sums {
 		}
 	}
 	for _, c := range g.calls {
-		if !isCalled[c.caller] && component[c.caller] != component[c.callee] {
+		if !isCalled[c.caller] && !components.isRecursive(c.arc) {
 			costs[c.caller].add(c.sums)
 		}
 	}
@@ -79,78 +76,18 @@ func (g *Graph) inclusiveSums(component, sizes []int) []sums {
 // ones, whose cost is on the lines of the same function or cycle already.
 func (g *Graph) inclusiveLines() siteCosts {
 	functions := g.callGraph(functionGrain)
-	component, _ := components(len(functions.nodes), functions.calls)
-	componentAt := func(s Site) int { return component[functions.nodeOf(s)] }
+	components := functions.components()
 	var lines table[Site]
 	for site, cost := range g.self(lineGrain).all() {
 		lines.add(site, cost)
 	}
 	for _, c := range g.calls {
 		from := g.nodes[c.caller].site
-		if componentAt(from) != componentAt(g.nodes[c.callee].site) {
+		to := g.nodes[c.callee].site
+		ends := arc{caller: functions.nodeOf(from), callee: functions.nodeOf(to)}
+		if !components.isRecursive(ends) {
 			lines.add(lineGrain.of(from), c.sums.cost())
 		}
 	}
 	return costsOf(&lines)
-}
-
-// components finds the strongly connected components of the call graph by
-// Kosaraju's algorithm. It returns the component of each node and the size of each component.
-func components(nodes int, calls []call) (component, sizes []int) {
-	forward := newSearch(nodes)
-	backward := newSearch(nodes)
-	for _, c := range calls {
-		forward.edges[c.caller] = append(forward.edges[c.caller], c.callee)
-		backward.edges[c.callee] = append(backward.edges[c.callee], c.caller)
-	}
-	var order []int
-	for node := range nodes {
-		order = append(order, forward.visit(node)...)
-	}
-	component = make([]int, nodes)
-	for _, node := range slices.Backward(order) {
-		members := backward.visit(node)
-		if len(members) == 0 {
-			continue
-		}
-		for _, member := range members {
-			component[member] = len(sizes)
-		}
-		sizes = append(sizes, len(members))
-	}
-	return component, sizes
-}
-
-// A search goes through a graph depth first. It keeps its own stack, as call chains can be very deep.
-type search struct {
-	edges [][]int // from each node, that have not been followed yet
-	seen  []bool
-}
-
-func newSearch(nodes int) *search {
-	return &search{edges: make([][]int, nodes), seen: make([]bool, nodes)}
-}
-
-// visit returns the nodes that root reaches and that no earlier visit did, in the order in which they finish.
-func (s *search) visit(root int) (finished []int) {
-	if s.seen[root] {
-		return nil
-	}
-	s.seen[root] = true
-	stack := []int{root}
-	for len(stack) > 0 {
-		top := stack[len(stack)-1]
-		if len(s.edges[top]) == 0 {
-			stack = stack[:len(stack)-1]
-			finished = append(finished, top)
-			continue
-		}
-		next := s.edges[top][0]
-		s.edges[top] = s.edges[top][1:]
-		if !s.seen[next] {
-			s.seen[next] = true
-			stack = append(stack, next)
-		}
-	}
-	return finished
 }

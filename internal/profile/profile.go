@@ -22,6 +22,9 @@ const Unknown = "[unknown]"
 // SamplesEvent is the event of a profile that counts samples, and does not say what one stands for.
 const SamplesEvent = "samples"
 
+// CutInsideLine is the reason why a profile is partial if its last line is not whole.
+const CutInsideLine = "the profile is cut off: it ends inside a line"
+
 // A Profile is the costs of one program. It is not safe for concurrent use.
 type Profile struct {
 	Names  *Names
@@ -41,8 +44,8 @@ type Event struct {
 	Unit string // of its counts, as a catalog would spell it; "" if the input does not say
 	// PerUnit is how much of a [Tally]'s Sum makes one of Unit, such as 1e9 for nanoseconds. 0 stands for 1.
 	PerUnit float64
-	// IsSampled says that the number of samples behind each cost is known, and so is its error.
-	IsSampled bool
+	// CountsSamples says that the number of samples behind each cost is known, and so is its error.
+	CountsSamples bool
 	// Weights is nil for a recorded event. A derived one is the sum of the recorded ones times these.
 	Weights []float64
 }
@@ -52,7 +55,8 @@ type Costs interface {
 	total() Cost
 	hasCalls() bool
 	self(g Grain) siteCosts
-	inclusive(g Grain, names *Names) siteCosts
+	// inclusive adds a row for each cycle of a Graph, and its name to cycleNames, unless that is nil.
+	inclusive(g Grain, cycleNames *Names) siteCosts
 	// edges leaves out the calls of a function to itself. Each end is summed to its own grain.
 	edges(caller, callee Grain) iter.Seq2[edge, Cost]
 	// stacks yields sites from the root to the leaf. They are valid until the next stack.

@@ -28,7 +28,9 @@ type Request struct {
 func (r *Request) Grain() Grain { return grainOf(r.By) }
 
 // Overlaps reports whether a cost may be in several rows. Such rows need a profile that records calls.
-func (r *Request) Overlaps() bool { return r.Inclusive || r.Callers != "" || r.Callees != "" }
+func (r *Request) Overlaps() bool { return r.Inclusive || r.asksForEdges() }
+
+func (r *Request) asksForEdges() bool { return r.Callers != "" || r.Callees != "" }
 
 // KeepsCalls reports whether the reader must keep stacks or arcs.
 func (r *Request) KeepsCalls() bool { return r.Overlaps() || r.Needs.Calls }
@@ -36,7 +38,7 @@ func (r *Request) KeepsCalls() bool { return r.Overlaps() || r.Needs.Calls }
 // Detail returns the grain that the reader must keep.
 func (r *Request) Detail() Grain {
 	detail := r.Grain()
-	if r.Needs.Calls || r.Callers != "" || r.Callees != "" {
+	if r.Needs.Calls || r.asksForEdges() {
 		detail = detail.with(functionGrain)
 	}
 	if r.Needs.Lines {
@@ -50,7 +52,7 @@ func (r *Request) Check() error {
 	switch {
 	case r.Callers != "" && r.Callees != "":
 		return hint.With(errors.New("give --callers or --callees, not both"), hint.Drop("--callees"))
-	case r.Inclusive && (r.Callers != "" || r.Callees != ""):
+	case r.Inclusive && r.asksForEdges():
 		err := errors.New("the cost of a call includes all that it calls in turn; drop --inclusive")
 		return hint.With(err, hint.Drop("--inclusive"))
 	}

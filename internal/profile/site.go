@@ -73,10 +73,7 @@ var (
 
 // grainOf returns the grain for the labels that the caller groups by. If none applies, it is whole functions.
 func grainOf(by []string) Grain {
-	has := func(name string) bool {
-		_, found := list.FindFold(by, name)
-		return found
-	}
+	has := func(name string) bool { return list.ContainsFold(by, name) }
 	g := Grain{
 		Function: has(label.Function),
 		File:     has(label.File) || has(label.Line), // a line number means nothing without its file
@@ -129,20 +126,20 @@ func keep[T Name | int64](v T, kept bool) T {
 
 // labelsOf returns those labels of a site that the grain keeps apart and the input has.
 func (p *Profile) labelsOf(s Site, g Grain) []label.Label {
-	const most = 3 // as a rule
-	labels := make([]label.Label, 0, most)
+	const usualLabels = 3 // function, file and object
+	labels := make([]label.Label, 0, usualLabels)
 	add := func(kept bool, name, value string) {
 		if kept && slices.Contains(p.Labels, name) {
 			labels = append(labels, label.Label{Name: name, Value: value})
 		}
 	}
-	isWhole := g == functionGrain
+	isWholeFunction := g == functionGrain
 	add(g.Part, label.Part, p.Names.Text(s.Part))
 	add(g.Thread, label.Thread, p.Names.Text(s.Thread))
 	add(g.Function, label.Function, p.Names.Text(s.Function))
-	add(isWhole && p.HasHomes, label.File, p.Names.Text(s.Home))
+	add(isWholeFunction && p.HasHomes, label.File, p.Names.Text(s.Home))
 	add(g.File, label.File, p.Names.Text(s.File))
 	add(g.Line, label.Line, strconv.FormatInt(s.Line, 10))
-	add(g.Object && (p.HasObjects || !isWhole), label.Object, p.Names.Text(s.Object))
+	add(g.Object && (p.HasObjects || !isWholeFunction), label.Object, p.Names.Text(s.Object))
 	return labels
 }

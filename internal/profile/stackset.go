@@ -19,8 +19,11 @@ const (
 	maxTallies = 20_000_000  // distinct stacks times their events
 )
 
-// ErrTooDeep is the error for a stack of more than [MaxDepth] frames.
-var ErrTooDeep = failure.Errorf(failure.ErrLimit, "a stack has more than the limit of %d frames", MaxDepth)
+// The errors for a stack of more than [MaxDepth] frames, and for more than [MaxEvents] events.
+var (
+	ErrTooDeep       = failure.Errorf(failure.ErrLimit, "a stack has more than the limit of %d frames", MaxDepth)
+	ErrTooManyEvents = failure.Errorf(failure.ErrLimit, "more than the limit of %d events", MaxEvents)
+)
 
 // A SiteID stands for a site in a [StackSet].
 type SiteID uint32
@@ -106,7 +109,8 @@ func (set *StackSet) Add(sample *Sample) error {
 		key.inlined = int32(sample.Inlined)
 		set.sawCalls = set.sawCalls || len(frames) > 1
 	} else {
-		frames = frames[sample.Inlined:][:1]
+		self := sample.Inlined // the frame that has the self cost
+		frames = frames[self : self+1]
 	}
 	set.encoded = set.encoded[:0]
 	for _, id := range frames {
@@ -163,6 +167,7 @@ type grouping struct {
 	last  []lastRow // by SiteID
 }
 
+// A lastRow is the row that a site got the last time. It holds only for the same thread.
 type lastRow struct {
 	isKnown bool
 	thread  Name

@@ -46,7 +46,7 @@ func (r *runner) checkLabels() error {
 func checkLabelsOfPerf(flag string, names []string) error {
 	ofPerf := []string{label.Run, label.Time, label.PMU, label.Scope, label.Input}
 	for _, name := range names {
-		if _, ok := list.FindFold(ofPerf, name); !ok {
+		if !list.ContainsFold(ofPerf, name) {
 			err := fmt.Errorf("%s: a run under perf has no label %q, but at most run, time, pmu and scope; "+
 				"for a profile, use function, file, line, object or thread", flag, name)
 			return hint.With(err, hint.DropUses(name, flag))
@@ -83,7 +83,7 @@ func (r *runner) planFirst() (*step, error) {
 	request := r.Job.Select
 	request.Metrics = list.Without(request.Metrics, []string{analysis.ShareMetric}) // it needs no event
 	request.Default = r.defaultMetrics()
-	if r.isSampled && r.stackSink == nil {
+	if r.showsClock() {
 		request.Extra = []string{measure.SampledClock}
 	}
 	if r.Drill {
@@ -204,7 +204,7 @@ func (r *runner) shown(opts catalog.Options, s *step) []string {
 func (r *runner) explainAbsences(s *step) {
 	var expected []measure.Absence
 	for _, absence := range s.Absent {
-		_, isNamed := list.FindFold(r.Job.Select.Metrics, absence.Metric.Name)
+		isNamed := list.ContainsFold(r.Job.Select.Metrics, absence.Metric.Name)
 		r.lacksNamed = r.lacksNamed || isNamed
 		switch {
 		case absence.Obstacle == measure.NoEvents && (isNamed || len(s.Metrics) == 0):

@@ -267,7 +267,7 @@ func (r *runner) jobFor(counts io.Reader) job.Spec {
 		spec.Select.Level = 0
 		spec.Select.Extra = r.metrics
 	}
-	if r.isSampled && r.stackSink == nil {
+	if r.showsClock() {
 		spec.Select.Extra = []string{measure.SampledClock}
 	}
 	return spec

@@ -2,7 +2,6 @@ package run
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -43,24 +42,23 @@ func placeLabels() []string {
 func (r *runner) profileRequest() (profile.Request, error) {
 	reading := &r.Job.Source
 	filtered, err := source.FilteredLabels(reading.Where)
-	request := profile.Request{
-		By:        slices.Concat(reading.By, filtered),
-		Inclusive: reading.Inclusive,
-		Callers:   reading.Callers,
-		Callees:   reading.Callees,
-		Needs:     profile.Needs{Calls: r.stackSink != nil},
+	if err != nil {
+		return profile.Request{}, err
 	}
-	return request, cmp.Or(err, request.Check())
+	request := reading.ProfileRequest()
+	request.By = slices.Concat(request.By, filtered)
+	request.Needs.Calls = r.stackSink != nil
+	return request, request.Check()
 }
 
 // needsSamples reports whether the job asks perf where in the program the cost lies.
 func (r *runner) needsSamples() bool {
-	isPlace := func(name string) bool {
-		_, found := list.FindFold(placeLabels(), name)
-		return found
-	}
+	isPlace := func(name string) bool { return list.ContainsFold(placeLabels(), name) }
 	return r.Tool == Perf && (r.request.KeepsCalls() || slices.ContainsFunc(r.request.By, isPlace))
 }
+
+// showsClock reports whether each row gets the time of its function, whichever metrics the user chose.
+func (r *runner) showsClock() bool { return r.isSampled && r.stackSink == nil }
 
 // checkSampling refuses the flags that are for counting.
 func (r *runner) checkSampling() error {
@@ -81,7 +79,7 @@ func (r *runner) checkSampling() error {
 	}
 	known := append(placeLabels(), label.PMU, label.Scope)
 	for _, name := range r.request.By {
-		if _, ok := list.FindFold(known, name); !ok {
+		if !list.ContainsFold(known, name) {
 			return fmt.Errorf("a sampled run has no label %q, but at most %s", name, phrase.List(known))
 		}
 	}
@@ -100,7 +98,7 @@ func (r *runner) defaultSampled() []string {
 	headline := slices.DeleteFunc(everything.Metrics(), func(metric catalog.Metric) bool {
 		return metric.Headline == 0 || slices.Contains(topDown, metric.Name)
 	})
-	slices.SortStableFunc(headline, func(a, b catalog.Metric) int { return cmp.Compare(a.Headline, b.Headline) })
+	slices.SortStableFunc(headline, selection.CompareHeadlines)
 	if !measure.KnowsCounters(r.catalog) {
 		headline = headline[:min(len(headline), 1)]
 	}

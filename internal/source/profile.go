@@ -25,8 +25,27 @@ func (in *Inputs) Profiles() []Profile {
 	return profiles
 }
 
+// AnySampled reports whether any of the profiles comes from a sampling profiler.
+func AnySampled(profiles []Profile) bool {
+	return slices.ContainsFunc(profiles, func(p Profile) bool { return p.IsSampled() })
+}
+
+// ProfileRequest returns what the spec asks of a profile, apart from the labels that Where needs.
+func (s *Spec) ProfileRequest() profile.Request {
+	return profile.Request{
+		By:        s.By,
+		Inclusive: s.Inclusive,
+		Callers:   s.Callers,
+		Callees:   s.Callees,
+		Needs:     s.ProfileNeeds,
+	}
+}
+
 // Overlaps reports whether a cost of a profile may be in several rows, so that they cannot be summed.
-func (s *Spec) Overlaps() bool { return s.Inclusive || s.Callers != "" || s.Callees != "" }
+func (s *Spec) Overlaps() bool {
+	request := s.ProfileRequest()
+	return request.Overlaps()
+}
 
 // overlappingFlag names the flag that makes [Spec.Overlaps] true.
 func (s *Spec) overlappingFlag() string {

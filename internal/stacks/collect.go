@@ -211,7 +211,7 @@ func (c *collector) frameOf(frame profile.Frame) int {
 	}
 	c.frameIndexes[frame] = len(c.result.Frames)
 	c.result.Frames = append(c.result.Frames, analysis.StackFrame{
-		Function: cmp.Or(frame.Function.Name, profile.Unknown),
+		Function: frame.Function.ShownName(),
 		File:     cmp.Or(frame.File, frame.Function.File),
 		Object:   frame.Function.Object,
 		Line:     frame.Line,

@@ -39,7 +39,7 @@ func (s *Spec) Write(sink analysis.StackSink) error {
 	}
 	reading := s.Source
 	reading.ProfileNeeds.Calls = true
-	_, reading.ProfileNeeds.Lines = list.FindFold(reading.By, label.Line)
+	reading.ProfileNeeds.Lines = list.ContainsFold(reading.By, label.Line)
 	profiles, err := hotspot.Open(reading, s.Select, flagOf(sink))
 	if err != nil {
 		return err
@@ -82,7 +82,7 @@ func (s *Spec) Check(sink analysis.StackSink) error {
 	add(s.Order.Top > 0, "--top")
 	add(s.FailIf != nil, "--fail-if")
 	for _, name := range s.Source.By {
-		_, isOfFrame := list.FindFold([]string{label.Function, label.Line}, name)
+		isOfFrame := list.ContainsFold([]string{label.Function, label.Line}, name)
 		add(!isOfFrame, "--by "+name)
 	}
 	if given != nil {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/metricc.git/internal/failure"
 	"example.com/metricc.git/internal/input/record"
 	"example.com/metricc.git/internal/profile"
 )
@@ -198,7 +197,7 @@ func (p *parser) setEvents(names []string) error {
 			return fmt.Errorf("the event %s is listed twice", name)
 		}
 		if len(p.events) > profile.MaxEvents {
-			return failure.Errorf(failure.ErrLimit, "more than the limit of %d events", profile.MaxEvents)
+			return profile.ErrTooManyEvents
 		}
 		p.columns = append(p.columns, column)
 	}

@@ -126,12 +126,12 @@ func read(input *text.Reader, ctx *record.Context) (*record.Source, error) {
 	}
 	model := &profile.Profile{
 		Names:  &p.names,
-		Events: []profile.Event{{Name: profile.SamplesEvent, IsSampled: !p.hasFractions}},
+		Events: []profile.Event{{Name: profile.SamplesEvent, CountsSamples: !p.hasFractions}},
 		Costs:  p.stacks,
 		Labels: []string{label.Function},
 	}
 	if isCutOff {
-		model.Notes = ctx.CutOff("the profile is cut off: it ends inside a line", len(model.Events))
+		model.Notes = ctx.CutOff(profile.CutInsideLine, len(model.Events))
 	}
 	p.symbols.Report(ctx.Warn, "install debug symbols or build without stripping, and record again")
 	return record.OfProfile(model, ctx)
@@ -140,18 +140,21 @@ func read(input *text.Reader, ctx *record.Context) (*record.Source, error) {
 func (p *parser) add(stack []byte, count float64) error {
 	p.hasFractions = p.hasFractions || count != math.Trunc(count)
 	p.sample.Frames = p.sample.Frames[:0]
-	for len(stack) > 0 && (p.keepsCalls || len(p.sample.Frames) == 0) {
-		start := bytes.LastIndexByte(stack, separator) + 1
-		function := bytes.TrimSpace(stack[start:])
-		stack = stack[:max(start-1, 0)]
+	for len(stack) > 0 {
+		var function []byte
+		stack, function = cutLastFrame(stack)
 		if len(function) == 0 {
 			continue
 		}
-		if len(p.sample.Frames) == 0 {
+		isLeaf := len(p.sample.Frames) == 0
+		if isLeaf {
 			p.symbols.Add(count, string(function) != profile.Unknown, "")
 		}
 		if err := p.addFrame(function); err != nil {
 			return err
+		}
+		if !p.keepsCalls {
+			break
 		}
 	}
 	if len(p.sample.Frames) == 0 {
@@ -159,6 +162,11 @@ func (p *parser) add(stack []byte, count float64) error {
 	}
 	p.sample.Cost = append(p.sample.Cost[:0], profile.TallyOf(count, count))
 	return p.stacks.Add(&p.sample)
+}
+
+func cutLastFrame(stack []byte) (callers, function []byte) {
+	at := bytes.LastIndexByte(stack, separator)
+	return stack[:max(at, 0)], bytes.TrimSpace(stack[at+1:])
 }
 
 func (p *parser) addFrame(function []byte) error {

@@ -89,10 +89,7 @@ type notation interface {
 }
 
 // isClock reports whether an event is the CPU time that perf divides its rates by.
-func isClock(event string) bool {
-	name := eventname.Split(event).Event
-	return name == "task-clock" || name == "cpu-clock"
-}
+func isClock(event string) bool { return eventname.IsClock(eventname.Split(event).Event) }
 
 // isRunTime reports whether an event is one of the times of a whole run.
 func isRunTime(event string) bool {

@@ -44,8 +44,7 @@ var errNoPerf = errors.New("reading a perf.data file needs the program perf, whi
 	"install it, or run perf script where the file was recorded and give its output")
 
 func read(input *text.Reader, ctx *record.Context) (*record.Source, error) {
-	perf, err := exec.LookPath("perf")
-	if err != nil {
+	if _, err := exec.LookPath("perf"); err != nil {
 		return nil, errNoPerf
 	}
 	file, err := asFile(input, ctx.Path)
@@ -61,7 +60,7 @@ func read(input *text.Reader, ctx *record.Context) (*record.Source, error) {
 	go func() { surveyed <- data.survey() }()
 
 	parser := perfscript.NewParser(ctx)
-	err = runScript(perf, file, ctx.ProfileRequest(), parser)
+	err = runScript(file, ctx.ProfileRequest(), parser)
 	found := <-surveyed
 	if err != nil {
 		return nil, err
@@ -81,20 +80,28 @@ func read(input *text.Reader, ctx *record.Context) (*record.Source, error) {
 }
 
 // asFile returns the input as a file, since perf cannot read an ordinary recording from a pipe.
-// Unless that is the file at path, it is a copy that has no name, and so cannot be left behind.
+// Unless that is the file at path, it is a copy.
 func asFile(input io.Reader, path string) (*os.File, error) {
 	if file, ok := openRecording(path); ok {
 		return file, nil
 	}
-	file, err := os.CreateTemp("", "metricc-*.perf.data")
+	file, err := CreateUnnamed()
 	if err != nil {
 		return nil, fmt.Errorf("cannot make a copy for perf to read: %w", err)
 	}
-	err = os.Remove(file.Name())
-	if err == nil {
-		_, err = io.Copy(file, input)
+	if _, err := io.Copy(file, input); err != nil {
+		return nil, errors.Join(err, file.Close())
 	}
+	return file, nil
+}
+
+// CreateUnnamed returns a temporary file for a recording. It has no name, and so cannot be left behind.
+func CreateUnnamed() (*os.File, error) {
+	file, err := os.CreateTemp("", "metricc-*.perf.data")
 	if err != nil {
+		return nil, err
+	}
+	if err := os.Remove(file.Name()); err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
 	return file, nil

@@ -16,13 +16,13 @@ import (
 	"example.com/metricc.git/internal/profile"
 )
 
-// inheritedFile is how perf reaches the first of a command's ExtraFiles.
-const inheritedFile = "/dev/fd/3"
+// InheritedFile is how perf reaches the first of a command's ExtraFiles.
+const InheritedFile = "/dev/fd/3"
 
 // arguments returns those of perf for a request.
 func arguments(request *profile.Request) []string {
 	args := []string{
-		"script", "--input", inheritedFile, "--header", "--show-lost-events",
+		"script", "--input", InheritedFile, "--header",
 		"--force",     // the user has named the file, so it may have another owner
 		"--no-inline", // perf report gives the self cost to the host, and finding inlined frames is slow
 	}
@@ -35,10 +35,17 @@ func arguments(request *profile.Request) []string {
 	return append(args, "--fields", perfscript.Fields)
 }
 
+// scriptCommand returns the perf script that prints a recording with the detail of a request.
+func scriptCommand(recording *os.File, request *profile.Request) *exec.Cmd {
+	cmd := exec.Command("perf", arguments(request)...)
+	cmd.ExtraFiles = []*os.File{recording}
+	return cmd
+}
+
 // runScript has the parser read what perf script makes of the file.
-func runScript(perf string, file *os.File, request *profile.Request, parser *perfscript.Parser) error {
-	cmd := exec.Command(perf, arguments(request)...)
-	cmd.ExtraFiles = []*os.File{file}
+func runScript(file *os.File, request *profile.Request, parser *perfscript.Parser) error {
+	cmd := scriptCommand(file, request)
+	cmd.Args = append(cmd.Args, "--show-lost-events")
 	var complaint lastBytes
 	cmd.Stderr = &complaint
 	output, input, err := widePipe()
@@ -99,5 +106,5 @@ func (l *lastBytes) Write(p []byte) (int, error) {
 
 // String returns the text on one line.
 func (l *lastBytes) String() string {
-	return strings.ReplaceAll(phrase.OneLine(string(l.kept)), inheritedFile, "the file")
+	return strings.ReplaceAll(phrase.OneLine(string(l.kept)), InheritedFile, "the file")
 }

@@ -3,15 +3,15 @@ package perfdata
 import (
 	"fmt"
 	"os"
-	"slices"
+	"os/exec"
 
 	"example.com/metricc.git/internal/profile"
 )
 
 // A Text says how to turn a recording into text that package perfscript reads to the same costs, on any machine.
 type Text struct {
-	Args []string // of perf, which must get the recording as the first of its ExtraFiles
-	End  string   // is to follow what perf prints; it has the number of lost samples, of which perf shows only some
+	Command *exec.Cmd // prints the text; it has not been started
+	End     string    // is to follow what perf prints; it has the number of lost samples, of which perf shows only some
 }
 
 // TextOf returns the text of a recording that has the detail of a request.
@@ -20,8 +20,7 @@ func TextOf(recording *os.File, request *profile.Request) (Text, error) {
 	if err != nil {
 		return Text{}, err
 	}
-	args := slices.DeleteFunc(arguments(request), func(arg string) bool { return arg == "--show-lost-events" })
-	text := Text{Args: args}
+	text := Text{Command: scriptCommand(recording, request)}
 	lost := data.survey().lost
 	if lost > 0 {
 		text.End = fmt.Sprintf("perf 0/0 PERF_RECORD_LOST lost %d\n", lost)

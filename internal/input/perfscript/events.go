@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"example.com/metricc.git/internal/eventname"
-	"example.com/metricc.git/internal/failure"
 	"example.com/metricc.git/internal/note"
 	"example.com/metricc.git/internal/phrase"
 	"example.com/metricc.git/internal/profile"
@@ -38,7 +37,7 @@ func (e *events) named(name []byte) (*event, error) {
 		return known, nil
 	}
 	if len(e.all) == profile.MaxEvents {
-		return nil, failure.Errorf(failure.ErrLimit, "more than the limit of %d events", profile.MaxEvents)
+		return nil, profile.ErrTooManyEvents
 	}
 	added := &event{name: string(name)}
 	e.byName[added.name] = added
@@ -97,7 +96,7 @@ func (e *events) weigh(h *header) (column int, period float64, err error) {
 func (e *events) finish(model *profile.Profile, warn func(format string, args ...any)) {
 	e.addUnsampled()
 	for column, ev := range e.columns {
-		described := profile.Event{Name: strings.TrimSuffix(ev.name, ":S"), PerUnit: 1, IsSampled: true}
+		described := profile.Event{Name: strings.TrimSuffix(ev.name, ":S"), PerUnit: 1, CountsSamples: true}
 		switch {
 		case !ev.hasPeriod && len(e.columns) == 1:
 			described.Name = profile.SamplesEvent

@@ -142,21 +142,30 @@ func (f *frames) addSample(thread profile.Name, column int, period float64) erro
 	s := &f.sample
 	s.Thread = thread
 	s.Inlined = self
-	s.Cost = append(s.Cost[:0], make(profile.Cost, column+1)...)
+	s.Cost = append(s.Cost[:0], make(profile.Cost, column+1)...) // zeros, in the same memory
 	s.Cost[column] = profile.TallyOf(period, 1)
-	s.Frames = s.Frames[:0]
-	hostIndex := -1
+	if err := f.fillSites(); err != nil {
+		return err
+	}
+	return f.stacks.Add(s)
+}
+
+// fillSites gives f.sample the sites of the current frames. perf names
+// no object for an inlined frame, so each gets that of its host.
+func (f *frames) fillSites() error {
+	f.sample.Frames = f.sample.Frames[:0]
+	host := f.hostOf(0)
 	for i := range f.current {
-		if hostIndex < i {
-			hostIndex = f.hostOf(i)
+		if i > host {
+			host = f.hostOf(i)
 		}
-		id, err := f.siteOf(&f.current[i], f.current[hostIndex].object)
+		id, err := f.siteOf(&f.current[i], f.current[host].object)
 		if err != nil {
 			return err
 		}
-		s.Frames = append(s.Frames, id)
+		f.sample.Frames = append(f.sample.Frames, id)
 	}
-	return f.stacks.Add(s)
+	return nil
 }
 
 func (f *frames) siteOf(fr *frame, object profile.Name) (profile.SiteID, error) {

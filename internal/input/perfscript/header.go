@@ -24,7 +24,8 @@ type header struct {
 }
 
 // cutHeader finds the event, which is a word that ends in a colon, and returns the text after it. The header is not
-// distinctive if there is none. A thread's name may have such a word too, so the search goes on past its end.
+// distinctive if there is none. A thread's name may have such a word too, so a word that
+// is early enough in the line to be part of the name gives way to a later one.
 func cutHeader(text []byte) (h header, rest []byte) {
 	indent := len(text) - len(bytes.TrimLeft(text, " "))
 	for end := indent; end < len(text); end++ {

@@ -107,7 +107,8 @@ func cutAddress(padded []byte) (rawFrame, bool) {
 	for end < len(text) && isHex(text[end]) {
 		end++
 	}
-	if end == 0 || end > addressWidth || end < len(text) && text[end] != ' ' {
+	isWholeWord := end == len(text) || text[end] == ' '
+	if end == 0 || end > addressWidth || !isWholeWord {
 		return rawFrame{}, false
 	}
 	frame := rawFrame{address: text[:end], text: text[min(end+1, len(text)):], isPadded: start+end > addressWidth}
@@ -127,16 +128,23 @@ type source struct {
 func parseSource(text []byte) (s source, ok bool) {
 	text, s.isInlined = bytes.CutSuffix(text, []byte(inlinedMark))
 	colon := bytes.LastIndexByte(text, ':')
-	number, err := strconv.ParseUint(string(text[colon+1:]), 10, 31)
+	const lineBits = 31 // a line number is an int of C
+	number, err := strconv.ParseUint(string(text[colon+1:]), 10, lineBits)
 	if colon < 0 || err != nil {
-		offset := text[bytes.LastIndexByte(text, '+')+1:]
-		return s, bytes.HasSuffix(text, []byte("]")) || len(offset) < len(text) && isDigits(offset)
+		return s, standsInForSource(text)
 	}
 	if string(text[:colon]) != "??" {
 		s.file = text[:colon]
 		s.line = int64(number)
 	}
 	return s, true
+}
+
+// standsInForSource reports whether text is like OBJECT[ADDRESS] or SYMBOL+OFFSET.
+func standsInForSource(text []byte) bool {
+	plus := bytes.LastIndexByte(text, '+')
+	hasOffset := plus >= 0 && isDigits(text[plus+1:])
+	return hasOffset || bytes.HasSuffix(text, []byte("]"))
 }
 
 // splitSymbol takes the text of a frame apart. A symbol may hold spaces and
@@ -178,6 +186,7 @@ func lastGroup(text []byte) int {
 // hasOtherFields reports whether what was taken for a symbol has further fields
 // in it: an address as the field addr gives it, or an object with text after it.
 func hasOtherFields(symbol, object []byte) bool {
+	// perf pads an address with spaces, unless it is one of the kernel's, which fill the column.
 	hasAddress := bytes.Contains(symbol, []byte("    ")) || bytes.Contains(symbol, []byte("ffffffff"))
 	hasObject := bytes.Contains(symbol, []byte(" (/")) || bytes.Contains(symbol, []byte(" (["))
 	return hasAddress || hasObject && object == nil

@@ -60,22 +60,23 @@ func NewParser(ctx *record.Context) *Parser {
 
 // Parse reads all the lines.
 func (p *Parser) Parse(input *text.Reader) error {
-	err := input.Each(func(text []byte) error {
-		frame, isFrame := cutStackFrame(text)
+	err := input.Each(func(raw []byte) error {
+		frame, isFrame := cutStackFrame(raw)
 		if isFrame && !input.Unended { // most lines are these
 			return p.addFrame(frame)
 		}
-		l := classify(text)
+		l := classify(raw)
 		if input.Unended && !endsInObject(&l) {
-			p.cutInside(text)
+			p.cutInside(raw)
 			return nil
 		}
-		return p.parseLine(&l, text)
+		return p.parseLine(&l, raw)
 	})
 	if err != nil {
 		return err
 	}
-	if p.inSample && p.frames.isEmpty() && !p.isEnded && p.hasFrames {
+	awaitsStack := p.inSample && !p.isEnded && p.frames.isEmpty()
+	if awaitsStack && p.hasFrames {
 		p.CutOff = "the profile is cut off: its last sample has no stack"
 		return nil
 	}
@@ -89,27 +90,28 @@ func endsInObject(l *line) bool {
 }
 
 // cutInside takes a last line that may not be whole, and drops the sample that it may belong to.
-func (p *Parser) cutInside(text []byte) {
+func (p *Parser) cutInside(raw []byte) {
 	isInStack := !p.isEnded && (p.hasStack || p.frames.isEmpty())
-	if !isInStack && len(bytes.TrimSpace(text)) == 0 && p.hasStack {
+	isAfterStack := p.isEnded && p.hasStack
+	if isAfterStack && len(bytes.TrimSpace(raw)) == 0 { // it is only space at the end of the file
 		return
 	}
-	p.CutOff = "the profile is cut off: it ends inside a line"
+	p.CutOff = profile.CutInsideLine
 	if isInStack {
 		p.inSample = false
 	}
 }
 
-func (p *Parser) parseLine(l *line, text []byte) error {
+func (p *Parser) parseLine(l *line, raw []byte) error {
 	switch l.kind {
 	case blankLine:
 		p.isEnded = true
 	case commentLine:
-		return p.events.declare(string(text))
+		return p.events.declare(string(raw))
 	case recordLine:
-		p.countLost(text)
+		p.countLost(raw)
 	case warningLine:
-		p.lostSome = p.lostSome || bytes.Contains(text, []byte(" and lost "))
+		p.lostSome = p.lostSome || bytes.Contains(raw, []byte(" and lost "))
 	case sampleLine:
 		return p.startSample(l)
 	case frameLine:
@@ -118,17 +120,19 @@ func (p *Parser) parseLine(l *line, text []byte) error {
 		p.frames.setSource(l.source)
 	case otherLine:
 		if p.inSample { // other text may come before the first one
-			return fmt.Errorf("%s is not a sample or a frame of perf script", record.Excerpt(text))
+			return fmt.Errorf("%s is not a sample or a frame of perf script", record.Excerpt(raw))
 		}
 	}
 	return nil
 }
 
 // countLost reads a line like "calls 23766 PERF_RECORD_LOST lost 500".
-func (p *Parser) countLost(text []byte) {
-	_, number, isLoss := bytes.Cut(text, []byte(recordMark+"LOST lost "))
+func (p *Parser) countLost(raw []byte) {
+	_, number, isLoss := bytes.Cut(raw, []byte(recordMark+"LOST lost "))
 	if isLoss {
-		lost, _ := strconv.ParseUint(string(bytes.TrimSpace(number)), 10, 63) // lostSome covers a bad number
+		const lostBits = 63 // leaves room to add
+		// A bad number adds nothing, and lostSome covers it.
+		lost, _ := strconv.ParseUint(string(bytes.TrimSpace(number)), 10, lostBits)
 		p.Lost += lost
 		p.lostSome = true
 	}

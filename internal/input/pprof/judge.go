@@ -18,6 +18,12 @@ const (
 	wireBytes  = 2
 )
 
+// A tag has the wire type in its low bits, and the number of the field above them.
+const (
+	wireBits = 3
+	wireMask = 1<<wireBits - 1
+)
+
 // The fields of the message Profile.
 const (
 	fieldSampleType  = 1
@@ -43,8 +49,8 @@ func Judge(head format.Head, _ *record.Context) format.Match {
 
 func startsProfile(data []byte) bool {
 	for len(data) > 0 {
-		field := int(data[0] >> 3)
-		wire := int(data[0] & 7)
+		field := int(data[0] >> wireBits)
+		wire := int(data[0] & wireMask)
 		value, size := binary.Uvarint(data[1:])
 		if size <= 0 || !hasWireType(field, wire) {
 			return false

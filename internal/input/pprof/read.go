@@ -45,22 +45,28 @@ func decode(input io.Reader) (*proto.Profile, error) {
 	case len(data) > maxSize:
 		return nil, failure.Errorf(failure.ErrLimit, "the profile is larger than the limit of %d MiB", maxSize>>20)
 	}
-	file, err := proto.ParseUncompressed(data)
-	if err == nil {
-		err = file.CheckValid()
-	}
-	if err == nil {
-		err = file.RemoveUninteresting() // as pprof does, with the frames that the file itself says to drop
-	}
+	file, err := parse(data)
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("the pprof profile is cut off or corrupt: %w", err)
-	case len(file.SampleType) == 0:
-		return nil, errors.New("the pprof profile is cut off or corrupt: it has no types of sample")
 	case len(file.SampleType) > profile.MaxEvents:
-		return nil, failure.Errorf(failure.ErrLimit, "more than the limit of %d events", profile.MaxEvents)
+		return nil, profile.ErrTooManyEvents
 	}
 	return file, nil
+}
+
+func parse(data []byte) (*proto.Profile, error) {
+	file, err := proto.ParseUncompressed(data)
+	if err != nil {
+		return nil, err
+	}
+	if err := file.CheckValid(); err != nil {
+		return nil, err
+	}
+	if len(file.SampleType) == 0 {
+		return nil, errors.New("it has no types of sample")
+	}
+	return file, file.RemoveUninteresting() // as pprof does, with the frames that the file itself says to drop
 }
 
 // A converter turns the samples of a file into stacks.
@@ -70,9 +76,9 @@ type converter struct {
 	stacks  *profile.StackSet
 	symbols profile.SymbolCheck
 
-	order      []int // the index of each event among a sample's values
-	counter    int   // the index of the value that counts samples, or -1
-	homes      map[string]string
+	order      []int                                // the index of each event among a sample's values
+	countIndex int                                  // the index of the value that counts samples, or -1
+	homes      map[string]string                    // see homesOf
 	frames     map[*proto.Location][]profile.SiteID // the leaf first
 	keepsCalls bool
 	hasThreads bool
@@ -89,7 +95,7 @@ func newConverter(file *proto.Profile, request *profile.Request) *converter {
 		frames:     map[*proto.Location][]profile.SiteID{},
 		keepsCalls: request.KeepsCalls(),
 	}
-	c.counter = slices.IndexFunc(file.SampleType, func(t *proto.ValueType) bool {
+	c.countIndex = slices.IndexFunc(file.SampleType, func(t *proto.ValueType) bool {
 		return t.Type == profile.SamplesEvent && t.Unit == "count"
 	})
 	return c
@@ -135,28 +141,13 @@ func (c *converter) add(sample *proto.Sample) error {
 	if len(locations) == 0 {
 		locations = []*proto.Location{noLocation}
 	}
-	if !c.keepsCalls {
-		locations = locations[:1]
+	if err := c.fillFrames(locations); err != nil {
+		return err
 	}
 	s := &c.sample
-	s.Frames = s.Frames[:0]
-	for _, location := range locations {
-		frames, err := c.framesOf(location)
-		if err != nil {
-			return err
-		}
-		if !c.keepsCalls {
-			frames = frames[:1]
-		}
-		s.Frames = append(s.Frames, frames...)
-		if len(s.Frames) > profile.MaxDepth {
-			return profile.ErrTooDeep
-		}
-	}
-
 	samples := 1.0 // if the file does not count them, each of its records weighs the same in the check of symbols
-	if c.counter >= 0 {
-		samples = float64(sample.Value[c.counter])
+	if c.countIndex >= 0 {
+		samples = float64(sample.Value[c.countIndex])
 	}
 	s.Cost = s.Cost[:0]
 	for _, index := range c.order {
@@ -167,6 +158,27 @@ func (c *converter) add(sample *proto.Sample) error {
 	leaf := locations[0]
 	c.symbols.Add(math.Abs(samples), len(leaf.Line) > 0, objectOf(leaf))
 	return c.stacks.Add(s)
+}
+
+// fillFrames gives c.sample the frames at some locations, or only the leaf if calls are not kept.
+func (c *converter) fillFrames(locations []*proto.Location) error {
+	s := &c.sample
+	s.Frames = s.Frames[:0]
+	for _, location := range locations {
+		frames, err := c.framesOf(location)
+		if err != nil {
+			return err
+		}
+		if !c.keepsCalls {
+			s.Frames = append(s.Frames, frames[0])
+			return nil
+		}
+		s.Frames = append(s.Frames, frames...)
+		if len(s.Frames) > profile.MaxDepth {
+			return profile.ErrTooDeep
+		}
+	}
+	return nil
 }
 
 // noLocation stands in for the stack of a sample that has none. It is never changed.
@@ -228,7 +240,7 @@ func (c *converter) finish() *profile.Profile {
 	model.Costs = c.stacks
 	for _, index := range c.order {
 		event := eventOf(c.file.SampleType[index])
-		event.IsSampled = c.counter >= 0
+		event.CountsSamples = c.countIndex >= 0
 		model.Events = append(model.Events, event)
 	}
 	model.Labels = []string{label.Function}

@@ -18,13 +18,13 @@ import (
 // The columns must be of one metric. If there are several, each has a root frame of its own.
 // remark takes what the format cannot say for itself.
 func WriteFolded(out io.Writer, stacks *analysis.Stacks, remark func(string)) error {
-	separated := withRootFrames(stacks)
+	oneColumn := withRootFrames(stacks)
 	metric := &stacks.Columns[0].Metric
-	w, err := weightsOf(separated, 0)
+	w, err := weightsOf(oneColumn, 0)
 	if err != nil {
 		return err
 	}
-	lines := foldedLines(separated, w.values)
+	lines := foldedLines(oneColumn, w.values)
 	isNegative := func(weight int64) bool { return weight < 0 }
 	if slices.ContainsFunc(slices.Collect(maps.Values(lines)), isNegative) {
 		return fmt.Errorf("%s is negative in some stacks, which folded stacks cannot show; use --format pprof",

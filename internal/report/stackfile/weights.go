@@ -17,9 +17,9 @@ import (
 
 // The units that pprof knows, as it spells them.
 const (
-	nanoseconds = "nanoseconds"
-	bytes       = "bytes"
-	count       = "count"
+	timeUnit  = "nanoseconds"
+	sizeUnit  = "bytes"
+	countUnit = "count"
 )
 
 const (
@@ -31,7 +31,7 @@ const (
 	smallestExponent = -18
 )
 
-// Weights are the values of one column as whole numbers.
+// weights are the values of one column as whole numbers.
 type weights struct {
 	values   []int64 // of each stack
 	unit     string
@@ -46,8 +46,10 @@ func weightsOf(stacks *analysis.Stacks, column int) (weights, error) {
 		values[i] = stacks.Stacks[i].Values[column] * factor
 	}
 	w := weights{unit: name, isScaled: factor != 1}
-	const step = 3
-	for exponent := -step; exponent >= smallestExponent && roundsBadly(values); exponent -= step {
+	const step = 3 // each unit is a thousandth of the one before
+	exponent := 0
+	for roundsBadly(values) && exponent > smallestExponent {
+		exponent -= step
 		for i := range values {
 			values[i] *= math.Pow10(step)
 		}
@@ -67,11 +69,11 @@ func baseUnit(own string) (name string, factor float64) {
 	parsed, err := unit.Parse(own)
 	switch {
 	case own == "" || own == "1":
-		return count, 1
+		return countUnit, 1
 	case err == nil && parsed.SameDimensions(unit.Base("second")):
-		return nanoseconds, parsed.Times(unit.Multiple(nanosecondsPerSecond), 1).Size()
+		return timeUnit, parsed.Times(unit.Multiple(nanosecondsPerSecond), 1).Size()
 	case err == nil && parsed.SameDimensions(unit.Base("byte")):
-		return bytes, parsed.Size()
+		return sizeUnit, parsed.Size()
 	}
 	return phrase.Printable(own), 1
 }
