@@ -13,12 +13,15 @@ import (
 // mostFrames is the size of the largest call tree. A picture has no pixels for more.
 const mostFrames = 20_000
 
+// root is the index of the node that is the whole profile.
+const root = 0
+
 // Calls joins the stacks of a profile into a tree, and lists its edges. The profile must
 // have been read with its calls. The result lacks Evaluate.
 func Calls(p *profile.Opened[counts.Sample]) *analysis.Calls {
 	b := &callsBuilder{
 		profile:   p,
-		calls:     &analysis.Calls{IsFlat: !p.HasCalls(), AreEstimates: p.HasCalls() && p.StacksAreEstimates()},
+		calls:     &analysis.Calls{IsFlat: !p.HasCalls(), AreEstimates: p.StacksAreEstimates()},
 		functions: map[profile.Function]int{},
 		nodes:     []treeNode{{call: call{parent: analysis.NoParent, function: analysis.NoParent}}},
 		children:  map[call]int{},
@@ -26,7 +29,7 @@ func Calls(p *profile.Opened[counts.Sample]) *analysis.Calls {
 	for stack := range p.Stacks() {
 		b.addStack(stack)
 	}
-	if len(p.Samples(nil, b.nodes[0].cost)) != 1 {
+	if len(p.Samples(nil, b.nodes[root].cost)) != 1 {
 		return &analysis.Calls{WhyNone: "its events are of several privilege levels or kinds of core"}
 	}
 	b.addFrames()
@@ -61,7 +64,7 @@ func (b *callsBuilder) indexOf(function profile.Function) int {
 }
 
 func (b *callsBuilder) addStack(stack profile.Stack) {
-	at := 0
+	at := root
 	b.nodes[at].cost.Add(stack.Cost)
 	for _, frame := range stack.Frames {
 		next := call{parent: at, function: b.indexOf(frame.Function)}
@@ -79,8 +82,8 @@ func (b *callsBuilder) addStack(stack profile.Stack) {
 // weight is the largest share of the whole that a cost has in any event.
 func (b *callsBuilder) weight(cost profile.Cost) float64 {
 	largest := 0.0
-	for i, whole := range b.nodes[0].cost[:min(len(cost), len(b.nodes[0].cost))] {
-		if whole.Sum != 0 {
+	for i, whole := range b.nodes[root].cost {
+		if i < len(cost) && whole.Sum != 0 {
 			largest = max(largest, math.Abs(cost[i].Sum/whole.Sum))
 		}
 	}

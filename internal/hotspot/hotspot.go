@@ -4,21 +4,45 @@
 package hotspot
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 
 	"example.com/metricc.git/catalog"
-	"example.com/metricc.git/counts"
-	"example.com/metricc.git/internal/analysis"
 	"example.com/metricc.git/internal/bind"
-	"example.com/metricc.git/internal/number"
+	"example.com/metricc.git/internal/eventname"
 	"example.com/metricc.git/internal/selection"
-	"example.com/metricc.git/internal/syntax"
+	"example.com/metricc.git/internal/source"
 )
 
 // BriefRows is how many rows of a profile a brief report shows.
 const BriefRows = 20
+
+// Fit shows the events of the profiles, unless the user chose the metrics: all of a sampled profile's,
+// since they were picked for the recording, and otherwise as [ShowOwnEvents] does. An event
+// that the catalog does not know gets the unit that its profile states.
+func Fit(s *selection.Selection, profiles []source.Profile) error {
+	if source.AnySampled(profiles) && !s.Chosen {
+		if err := showAll(s, timeFirst(s)); err != nil {
+			return err
+		}
+	}
+	if err := ShowOwnEvents(s); err != nil {
+		return err
+	}
+	takeUnits(s, profiles)
+	return nil
+}
+
+// takeUnits gives each shown event that has no unit the one that a profile states.
+func takeUnits(s *selection.Selection, profiles []source.Profile) {
+	for _, p := range profiles {
+		for _, event := range p.Events {
+			at := slices.IndexFunc(s.Shown, func(m catalog.Metric) bool { return m.Name == event.Name })
+			if at >= 0 && s.Shown[at].Unit == "" {
+				s.Shown[at].Unit = event.Unit
+			}
+		}
+	}
+}
 
 // ShowOwnEvents shows the events that the catalog does not define, unless the user chose the
 // metrics. A profile of a PHP or Python program has no other events. One that only has the name
@@ -28,35 +52,55 @@ func ShowOwnEvents(s *selection.Selection) error {
 		return nil
 	}
 	defined := s.Catalog.Events()
-	var shared, own []string
-	for _, event := range s.Lists[0] {
-		if !isInAll(s.Lists, event) || bind.IsAggregateColumn(event) {
-			continue
-		}
-		shared = append(shared, event)
+	shared := sharedEvents(s)
+	var own []string
+	for _, event := range shared {
 		name, _ := s.Catalog.Resolve(event)
 		if !slices.ContainsFunc(defined, func(e catalog.Event) bool { return e.Name == name }) {
 			own = append(own, event)
 		}
 	}
 	if own == nil && len(s.Shown) == 0 {
-		own = shared
+		return showAll(s, shared)
 	}
-	for _, event := range own {
-		if err := s.Show(event); err != nil {
+	return showAll(s, own)
+}
+
+func showAll(s *selection.Selection, names []string) error {
+	for _, name := range names {
+		if err := s.Show(name); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func isInAll(lists [][]string, event string) bool {
-	for _, events := range lists {
-		if !slices.Contains(events, event) {
-			return false
+// sharedEvents returns the events that all samples have.
+func sharedEvents(s *selection.Selection) []string {
+	var shared []string
+	for _, event := range s.Lists[0] {
+		lacksIt := func(events []string) bool { return !slices.Contains(events, event) }
+		if !slices.ContainsFunc(s.Lists, lacksIt) && !bind.IsAggregateColumn(event) {
+			shared = append(shared, event)
 		}
 	}
-	return true
+	return shared
+}
+
+// timeFirst returns the events that all samples have, with cycles and clocks before the others.
+func timeFirst(s *selection.Selection) []string {
+	cycles, _ := s.Catalog.Resolve("cycles")
+	var times, others []string
+	for _, event := range sharedEvents(s) {
+		name, _ := s.Catalog.Resolve(event)
+		isCycles := name != "" && name == cycles
+		if isCycles || eventname.IsClock(event) {
+			times = append(times, event)
+		} else {
+			others = append(others, event)
+		}
+	}
+	return append(times, others...)
 }
 
 // ShownCost returns the leading one of the shown metrics that are counts and have a value, or "".
@@ -80,48 +124,12 @@ func Cost(s *selection.Selection) (string, error) {
 	return ShownCost(all), nil
 }
 
-// A Share says how to define share_pct.
-type Share struct {
-	Cost   string           // the count to take a share of
-	Totals []*counts.Sample // the whole profile, for each privilege level and kind of core
-	Show   bool             // if not, it is only there for gates and for the order
-}
-
-// AddShare defines share_pct. It does nothing if the catalog has a metric of that name, or the total has no value.
-func AddShare(s *selection.Selection, share Share) error {
-	cost, err := s.Describe(share.Cost)
-	if err != nil || !cost.Additive {
-		return err
+// RankingCost is [Cost], except that a sampled profile is ranked by its time, or else by its first event.
+func RankingCost(s *selection.Selection, profiles []source.Profile) (string, error) {
+	events := timeFirst(s)
+	choseCost := s.Chosen && ShownCost(s) != ""
+	if !source.AnySampled(profiles) || choseCost || events == nil {
+		return Cost(s)
 	}
-	if _, err := s.Describe(analysis.ShareMetric); err == nil {
-		return nil
-	}
-	wholes, err := wholesOf(s, share)
-	if err != nil || wholes == nil {
-		return err
-	}
-	s.Correct(shareCorrection(s, wholes))
-	whole := wholes[0].cost.Value
-	divisor := string(number.Append(nil, whole))
-	if whole == 0 { // the note on a zero divisor needs a name to give
-		s.Define(catalog.Formula{Name: "whole_profile", Expr: divisor})
-		divisor = "whole_profile"
-	}
-	// Let the divisor inherit the cost's gap: the whole of a cut-off profile is a lower bound too, so
-	// a share may be off either way. No cost is larger than the whole, so this changes no value.
-	if wholes[0].total.Gaps != nil {
-		divisor = fmt.Sprintf("max(%s, %s)", divisor, syntax.Quote(cost.Name))
-	}
-	formula := fmt.Sprintf("100 * %s / (%s)", syntax.Quote(cost.Name), divisor)
-	s.Define(catalog.Formula{Name: analysis.ShareMetric, Expr: formula, Unit: "%"})
-	if !share.Show {
-		return nil
-	}
-	if err := s.Show(analysis.ShareMetric); err != nil {
-		return err
-	}
-	shown := &s.Shown[len(s.Shown)-1]
-	shown.Title = "Share of all " + cmp.Or(cost.Title, cost.Name)
-	shown.Groups = cost.Groups
-	return nil
+	return events[0], nil
 }

@@ -125,10 +125,8 @@ func (p *Profiles) Narrow(metrics []string) error {
 
 // Show adds metrics to the selection.
 func (p *Profiles) Show(metrics ...string) error {
-	for _, name := range metrics {
-		if err := p.Selection.Show(name); err != nil {
-			return err
-		}
+	if err := showAll(p.Selection, metrics); err != nil {
+		return err
 	}
 	takeUnits(p.Selection, p.Inputs.Profiles())
 	return nil
