@@ -56,6 +56,7 @@ type SumOptions struct {
 // nested regions unless By has region. A Sum is not safe for concurrent use.
 type Sum struct {
 	batchAdder
+	groupCounter
 	opts  SumOptions
 	names names
 
@@ -125,6 +126,7 @@ func NewSum(opts *SumOptions) *Sum {
 		aggregator: newAggregator(&own),
 	}
 	s.batchAdder = s.addAll
+	s.groupCounter = func() int { return len(s.groups) }
 	return s
 }
 

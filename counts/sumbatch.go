@@ -14,8 +14,11 @@ import (
 // added the last batch has the groups in its cache. Here the groups of many samples are
 // found first, and the counts are added afterwards, so that those waits overlap.
 
-// Sum embeds a batchAdder, under a name that is not exported.
-type batchAdder = record.BatchAdder[Sample]
+// Sum embeds these, under names that are not exported.
+type (
+	batchAdder   = record.BatchAdder[Sample]
+	groupCounter = record.GroupCounter
+)
 
 const (
 	groupsAhead  = 32   // that are found before any is added to

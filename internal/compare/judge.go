@@ -97,7 +97,7 @@ func (s *survey) judge(f *filePair, m *match, pair *analysis.Pair) bool {
 			s.gates.countJudged(g)
 			s.gates.noise.add(r, func() string { return describe() + withinNoise })
 		case ruled == lacksASide && !met[lacksASide]:
-			s.gates.oneSided.add(r, func() string { return describeOneSided(g, pair) })
+			s.gates.oneSided.add(r, func() string { return f.describeOneSided(g, pair) })
 		case ruled == fails:
 			s.gates.failures.add(r, describe)
 		}
@@ -135,8 +135,16 @@ func (s *Spec) allows(presence analysis.Presence) bool {
 	return presence == analysis.Added && s.AllowAdded || presence == analysis.Removed && s.AllowRemoved
 }
 
-func describeOneSided(g *pairGate, pair *analysis.Pair) string {
+// allows reports whether --allow covers a row of the files. It does not cover one that may only have been cut off.
+func (f *filePair) allows(presence analysis.Presence) bool {
+	return f.spec.allows(presence) && !f.mayBeCutOff(presence)
+}
+
+func (f *filePair) describeOneSided(g *pairGate, pair *analysis.Pair) string {
 	condition := g.Describe(gate.NoValue, pair.Labels, nil)
+	if f.mayBeCutOff(pair.Presence) {
+		return condition + ", which may be cut off, since " + f.spec.New + " does not end in PASS or FAIL"
+	}
 	return fmt.Sprintf("%s, which was %s; --allow %[2]s lets it pass", condition, pair.Presence)
 }
 
@@ -148,7 +156,7 @@ func (f *filePair) rule(g *pairGate, m *match, pair *analysis.Pair) (gate.Verdic
 	isUndecided := needsAbsentSide && verdict == gate.NoValue
 	isTakenAsZero := needsAbsentSide && f.hasFunctionRows() // as a function that a profile lacks is
 	switch {
-	case (isUndecided || isTakenAsZero) && f.spec.allows(pair.Presence):
+	case (isUndecided || isTakenAsZero) && f.allows(pair.Presence):
 		return verdict, isAllowed
 	case isUndecided:
 		return verdict, lacksASide

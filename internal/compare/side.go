@@ -55,6 +55,9 @@ func readSide(path string, reader io.Reader, spec source.Spec) (*side, error) {
 		s.total = totals[0]
 		s.isSplit = len(totals) > 1
 	}
+	if inputs.IsSuite() && !spec.Sums() {
+		return s, s.keepRuns(path)
+	}
 	sums, err := s.sum(&spec)
 	if err != nil {
 		return nil, err
@@ -106,16 +109,21 @@ func (s *side) sum(spec *source.Spec) (iter.Seq[*counts.Sample], error) {
 		return s.inputs.SumBy(s.labels)
 	}
 	by := append(slices.Clone(s.labels), label.Run)
+	sum := s.inputs.NewSum(by)
+	check := func() error { return checkGrowingSum(sum, spec.Paths[0]) }
 	_, hasRuns := list.FindFold(s.inputs.Labels(), label.Run)
 	if hasRuns || !s.inputs.IsUserNamed() { // a tool numbers its own runs
-		return s.inputs.SumBy(by)
+		err := s.inputs.AddTo(sum, check)
+		return sum.Samples(), err
 	}
-	sum := s.inputs.NewSum(by)
 	counter := newRepeatCounter()
 	s.tallies = map[string]tally{}
 	s.moment = s.inputs.Moment(s.inputs.Labels())
 	s.dropsOnlyMoment = len(list.Without(s.inputs.Labels(), s.labels)) == 1
 	err := s.inputs.Each(func(sample *counts.Sample) error {
+		if err := check(); err != nil {
+			return err
+		}
 		repeats := counter.count(sample.Labels)
 		if spec.Sums() {
 			s.tallyRow(sample, repeats)

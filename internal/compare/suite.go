@@ -3,10 +3,14 @@ package compare
 import (
 	"cmp"
 	"math"
+	"regexp"
 	"slices"
 
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/counts"
+	"example.com/metricc.git/internal/analysis"
+	"example.com/metricc.git/internal/input/format"
+	"example.com/metricc.git/internal/label"
 )
 
 // isSuite reports whether both sides have the runs of benchmarks.
@@ -32,6 +36,42 @@ func (f *filePair) findFailures() []string {
 // hasFailed reports whether the benchmark of these labels failed in a run of the new side.
 func (f *filePair) hasFailed(labels []counts.Label) bool {
 	return len(f.failed) > 0 && f.failed[matchKey(labels)]
+}
+
+// mayBeCutOff reports whether a row of this presence may be absent only because the new output stopped early.
+// If the old output lacks its closing line too, both have been through a filter such as grep.
+func (f *filePair) mayBeCutOff(presence analysis.Presence) bool {
+	return presence == analysis.Removed && f.new.inputs.MayLackBenchmarks() && !f.old.inputs.MayLackBenchmarks()
+}
+
+// differsInProcs reports whether an added and a removed benchmark differ only in Go's ending for GOMAXPROCS, as in -8.
+func (f *filePair) differsInProcs() bool {
+	if f.old.inputs.Format() != format.GoBench {
+		return false
+	}
+	seen := map[string]analysis.Presence{}
+	ending := regexp.MustCompile(`-\d+$`)
+	for i := range f.matches {
+		m := &f.matches[i]
+		stem := ending.ReplaceAllString(label.Value(f.labelsOf(m), label.Benchmark), "")
+		presence, isSeen := seen[stem]
+		if isSeen && presence != m.presence() {
+			return true
+		}
+		seen[stem] = m.presence()
+	}
+	return false
+}
+
+// keepRuns keeps each sample of a suite as it is. Its reader has numbered the runs, so there is nothing to sum.
+func (s *side) keepRuns(path string) error {
+	return s.inputs.Each(func(sample *counts.Sample) error {
+		if len(s.runs) == maxSamples {
+			return tooManySamples(path)
+		}
+		s.keep(sample.Clone())
+		return nil
+	})
 }
 
 // undoRounding makes those values of two sides equal that differ only by rounding. A benchmark's time is

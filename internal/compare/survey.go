@@ -174,6 +174,9 @@ func (s *survey) checkValues() bool {
 	someValue := slices.Contains(s.hasValue, true)
 	switch {
 	case !allNamed || someValue:
+	case slices.ContainsFunc(s.files, (*filePair).differsInProcs):
+		s.remark("no benchmark is on both sides, since their names end in different numbers of CPUs; " +
+			"run both with the same go test -cpu")
 	case s.isFolder:
 		s.advise("nothing has a value on both sides; files are matched by their names within the folders",
 			hint.Shell("to see their files", "ls", "-R", "--", s.spec.Old, s.spec.New))

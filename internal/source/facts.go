@@ -30,6 +30,16 @@ func (in *Inputs) IsSuite() bool {
 	return !slices.ContainsFunc(in.files, func(f *file) bool { return f.facts.Suite == nil })
 }
 
+// HasRepeatedBenchmarks reports whether some benchmark has more than one run.
+func (in *Inputs) HasRepeatedBenchmarks() bool {
+	return slices.ContainsFunc(in.files, func(f *file) bool { return f.facts.Suite != nil && f.facts.Suite.HasRepeats })
+}
+
+// MayLackBenchmarks reports whether the output of a benchmark tool stops before its closing line.
+func (in *Inputs) MayLackBenchmarks() bool {
+	return slices.ContainsFunc(in.files, func(f *file) bool { return f.facts.Suite != nil && f.facts.Suite.LacksEnd })
+}
+
 // Unmeasured returns the benchmarks that failed or were skipped, with the labels that their
 // samples have or would have. It has those that --where leaves out too.
 func (in *Inputs) Unmeasured() []record.Unmeasured {

@@ -86,6 +86,16 @@ func (in *Inputs) SumBy(labels []string) (iter.Seq[*counts.Sample], error) {
 	return sum.Samples(), err
 }
 
+// AddTo reads all the samples into a sum. It calls check after each batch, and stops at its error.
+func (in *Inputs) AddTo(sum *counts.Sum, check func() error) error {
+	return Stream(in.read).eachBatch(func(batch []counts.Sample) error {
+		if err := record.AddAll(sum, batch); err != nil {
+			return err
+		}
+		return check()
+	})
+}
+
 func addUp(samples Stream, sum *counts.Sum) (iter.Seq[*counts.Sample], error) {
 	addAll := func(batch []counts.Sample) error { return record.AddAll(sum, batch) }
 	if err := samples.eachBatch(addAll); err != nil {

@@ -159,7 +159,8 @@ func (p *parser) endInput() error {
 	case run.started != "" || isAnnounced:
 		run.started = run.running()
 		run.abandon(fmt.Sprintf("the input is cut off in line %d", p.line))
-	case run.hasHeader:
+	case run.hasHeader && !p.isConverted:
+		p.lacksEnd = true
 		p.ctx.Warn("the output does not end in PASS or FAIL, so it may be cut off")
 	}
 	return p.endPackage(p.config.get(keyPkg))

@@ -104,22 +104,21 @@ func cutConfig(line string) (key, value string, ok bool) {
 	return key, strings.TrimSpace(value), isSeparated
 }
 
-// labelled returns the results with their labels.
-func (p *parser) labelled() []suite.Result {
+// labels returns those of each origin.
+func (p *parser) labels() [][]record.Label {
 	keys := p.varyingKeys()
 	suffix := p.commonSuffix()
-	results := p.results.List
+	all := make([][]record.Label, len(p.origins))
 	for i, from := range p.origins {
 		var labels []record.Label
 		if pkg := from.config.get(keyPkg); pkg != "" {
 			labels = append(labels, record.Label{Name: label.Pkg, Value: pkg})
 		}
 		name := from.name
-		isMeasured := results[i].Outcome == suite.Measured
-		if !isMeasured && name != "" && !strings.HasSuffix(name, suffix) {
+		if !from.isMeasured && name != "" && !strings.HasSuffix(name, suffix) {
 			name += suffix // go test leaves it out of a failure in the first iteration
 		}
-		if isMeasured || name != "" {
+		if from.isMeasured || name != "" {
 			labels = append(labels, record.Label{Name: label.Benchmark, Value: name})
 		}
 		for _, key := range keys {
@@ -127,9 +126,9 @@ func (p *parser) labelled() []suite.Result {
 				labels = append(labels, suite.Param(key, value))
 			}
 		}
-		results[i].Labels = labels
+		all[i] = labels
 	}
-	return results
+	return all
 }
 
 // varyingKeys returns the keys that have several values for one benchmark. As in
@@ -139,8 +138,8 @@ func (p *parser) varyingKeys() []string {
 	type benchmark struct{ pkg, name string }
 	previous := map[benchmark]config{}
 	varies := map[string]bool{}
-	for i, from := range p.origins {
-		if p.results.List[i].Outcome != suite.Measured {
+	for _, from := range p.origins {
+		if !from.isMeasured {
 			continue
 		}
 		id := benchmark{pkg: from.config.get(keyPkg), name: from.name}
@@ -157,8 +156,8 @@ func (p *parser) varyingKeys() []string {
 // commonSuffix returns the ending such as "-8" that all the measured benchmarks have, or "".
 func (p *parser) commonSuffix() string {
 	common := ""
-	for i, from := range p.origins {
-		if p.results.List[i].Outcome != suite.Measured {
+	for _, from := range p.origins {
+		if !from.isMeasured {
 			continue
 		}
 		suffix := procsSuffix(from.name)

@@ -45,23 +45,43 @@ type parser struct {
 	reader *benchfmt.Reader
 	feed   *bytes.Buffer // of reader; it is given one result at a time
 
-	results suite.Results // without labels
-	origins []origin      // of each of them
+	builder *suite.Builder
+	origins []origin // each once; the builder knows a benchmark by its index here
+	indexes map[originKey]int
+	values  []suite.Value // memory for those of a result
 	config  liveConfig
 	units   map[string]bool // that results have had
 
 	current packageRun
+
+	isConverted bool // a tool other than go test wrote the input, so it has no closing line
+	lacksEnd    bool
 }
 
-// An origin says whose a result is.
+// An origin says whose a result is. The repeats of a benchmark mostly share one.
 type origin struct {
-	name   string // without "Benchmark"; "" for the failure of a whole package
-	config config
+	name       string // without "Benchmark"; "" for the failure of a whole package
+	config     config
+	isMeasured bool
+}
+
+// An originKey is an origin that can be compared.
+type originKey struct {
+	name       string
+	snapshot   int
+	isMeasured bool
 }
 
 func newParser(ctx *record.Context) *parser {
 	feed := &bytes.Buffer{}
-	return &parser{ctx: ctx, feed: feed, reader: benchfmt.NewReader(feed, ""), units: map[string]bool{}}
+	return &parser{
+		ctx:     ctx,
+		feed:    feed,
+		reader:  benchfmt.NewReader(feed, ""),
+		builder: suite.NewBuilder(ctx),
+		indexes: map[originKey]int{},
+		units:   map[string]bool{},
+	}
 }
 
 func (p *parser) parseLine(line string) error {
@@ -82,6 +102,8 @@ func (p *parser) parseLine(line string) error {
 	switch {
 	case strings.HasPrefix(line, "    "):
 		p.current.takeLog(strings.TrimSpace(line), wantsReason)
+	case p.line == 1 && strings.HasPrefix(line, unitPrefix):
+		p.isConverted = true
 	case line == "PASS" || line == "FAIL":
 		p.current.hasEnded = true
 	case strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: "):
@@ -181,12 +203,12 @@ func (p *parser) takeResult(result *benchfmt.Result) error {
 	if result.Iters <= 0 { // it called Skip, or crashed, after its first iteration
 		return p.current.addUnmeasured(unmeasured{name: name, outcome: suite.Skipped, reason: p.current.lastLog})
 	}
-	measured := suite.Result{Operations: float64(result.Iters), Values: make([]suite.Value, 0, len(result.Values))}
+	p.values = p.values[:0]
 	for _, value := range result.Values {
-		measured.Values = append(measured.Values, valueOf(value))
+		p.values = append(p.values, valueOf(value))
 		p.units[printedUnit(value)] = true
 	}
-	return p.add(name, measured)
+	return p.add(name, suite.Result{Operations: float64(result.Iters), Values: p.values})
 }
 
 // add adds a result, under the configuration that holds now.
@@ -195,8 +217,14 @@ func (p *parser) add(name string, result suite.Result) error {
 	if err != nil {
 		return err
 	}
-	p.origins = append(p.origins, origin{name: name, config: config})
-	return p.results.Add(result)
+	key := originKey{name: name, snapshot: p.config.snapshots, isMeasured: result.Outcome == suite.Measured}
+	index, isKnown := p.indexes[key]
+	if !isKnown {
+		index = len(p.origins)
+		p.indexes[key] = index
+		p.origins = append(p.origins, origin{name: name, config: config, isMeasured: key.isMeasured})
+	}
+	return p.builder.Add(index, &result)
 }
 
 // parseLastLine reads a line that the input ends in. A result there counts only if its last unit is whole.

@@ -56,7 +56,12 @@ func read(input *text.Reader, ctx *record.Context, prefix suite.Prefix) (*record
 	if err := p.endInput(); err != nil {
 		return nil, err
 	}
-	return suite.Build(ctx, p.labelled(), p.setup())
+	source, err := p.builder.Finish(p.labels(), p.setup())
+	if err != nil {
+		return nil, err
+	}
+	source.Facts.Suite.LacksEnd = p.lacksEnd
+	return source, nil
 }
 
 // An eventJoiner turns events into the lines of the plain output.

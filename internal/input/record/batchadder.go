@@ -11,3 +11,11 @@ func (add BatchAdder[S]) addBatch(samples []S) error { return add(samples) }
 func AddAll[S any](sum interface{ addBatch([]S) error }, samples []S) error {
 	return sum.addBatch(samples)
 }
+
+// A GroupCounter lets [GroupsOf] reach the size of a counts.Sum, as a [BatchAdder] does its way of adding.
+type GroupCounter func() int
+
+func (count GroupCounter) countGroups() int { return count() }
+
+// GroupsOf returns how many distinct sets of labels a *counts.Sum has so far.
+func GroupsOf(sum interface{ countGroups() int }) int { return sum.countGroups() }

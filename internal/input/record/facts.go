@@ -66,6 +66,10 @@ type Suite struct {
 	// Averages has the events that do not add up, such as rates. A sum takes
 	// their mean, weighted by the event that they map to, or plain if that is "".
 	Averages map[string]string
+	// HasRepeats says that some benchmark has more than one run.
+	HasRepeats bool
+	// LacksEnd says that the tool's closing line is absent, so further benchmarks may have been cut off.
+	LacksEnd bool
 }
 
 // An Unmeasured is a benchmark with a run that gave no result. If it failed, that run

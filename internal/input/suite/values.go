@@ -41,11 +41,11 @@ type row struct {
 	operations float64
 }
 
-// measured returns the record of a run that has values, without its labels.
-func (b *builder) measured(result *Result) record.Record {
+// measured returns the record of a run that has values, without its labels. It is valid until the next call.
+func (b *Builder) measured(result *Result) record.Record {
 	r := &row{weight: eventname.Operations, operations: result.Operations}
-	r.Events = make([]string, 0, 1+len(result.Values))
-	r.Counts = make([]float64, 0, 1+len(result.Values))
+	r.Events = b.last.Events[:0]
+	r.Counts = b.last.Counts[:0]
 	if result.Operations == 0 {
 		r.weight = eventname.OperationWeight
 		r.operations = 1
@@ -65,6 +65,7 @@ func (b *builder) measured(result *Result) record.Record {
 			b.putOther(r, value)
 		}
 	}
+	b.last = r.Record
 	return r.Record
 }
 
@@ -85,7 +86,7 @@ func (r *row) put(event string, count float64, caveat note.Note) {
 }
 
 // putPerOp gives passes/op both as the total passes and as the average passes_per_op.
-func (b *builder) putPerOp(r *row, value Value) {
+func (b *Builder) putPerOp(r *row, value Value) {
 	total := value.Number * r.operations
 	perOp := PlainName(value.Name) + eventname.PerOpSuffix
 	cost := eventname.CostOf(perOp)
@@ -106,7 +107,7 @@ func (b *builder) putPerOp(r *row, value Value) {
 
 // putOther takes a counter with the name of a hardware event for its mean in one
 // operation, which is how --benchmark_perf_counters gives it. Any other is an average.
-func (b *builder) putOther(r *row, value Value) {
+func (b *Builder) putOther(r *row, value Value) {
 	if b.meaningOf(value.Name) != record.CountedEvent {
 		b.putAverage(r, value, "")
 		return
@@ -119,7 +120,7 @@ func (b *builder) putOther(r *row, value Value) {
 }
 
 // putAverage adds a value as it is. weight is the event that its mean is weighted by, or "".
-func (b *builder) putAverage(r *row, value Value, weight string) {
+func (b *Builder) putAverage(r *row, value Value, weight string) {
 	name := value.Name
 	withoutParts := eventname.Name{Event: name}
 	if eventname.Split(name) != withoutParts { // a part of it would be read as a scope or a unit
@@ -136,7 +137,7 @@ func (b *builder) putAverage(r *row, value Value, weight string) {
 	}
 }
 
-func (b *builder) meaningOf(name string) record.Meaning {
+func (b *Builder) meaningOf(name string) record.Meaning {
 	meaning, isKnown := b.meanings[name]
 	if isKnown {
 		return meaning

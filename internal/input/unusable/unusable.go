@@ -60,6 +60,30 @@ var kinds = []kind{
 	},
 }
 
+// benchmarkKinds are what benchmark tools print in place of the results that can be read.
+var benchmarkKinds = []kind{
+	{
+		signs: [][]string{{"\nBenchmark ", " Time ", " CPU ", " Iterations"}},
+		message: "this is the table that Google Benchmark prints, which has rounded times; " +
+			"record the results with --benchmark_out=results.json",
+	},
+	{
+		signs:   [][]string{{"Time (mean ± σ):"}, {"Time (abs ≡):"}},
+		message: "this is the summary that hyperfine prints; record its runs with --export-json results.json",
+	},
+	{
+		signs:   [][]string{{"# JMH version:"}, {"Benchmark ", " Mode ", " Score ", " Units"}},
+		message: "this is the text that JMH prints; record its runs with -rf json -rff results.json",
+	},
+	{
+		signs:   [][]string{{"ok  \t"}, {"\t[no test files]"}},
+		message: "this is the output of go test, and no benchmark ran; run them with go test -bench .",
+	},
+}
+
+// longestShortText is the most text that is judged on weak signs. Counts may follow in a longer one.
+const longestShortText = 32 << 10
+
 // Judge matches output that has no counts, and refuses it.
 func Judge(head format.Head, _ *record.Context) format.Match {
 	for _, k := range kinds {
@@ -67,7 +91,15 @@ func Judge(head format.Head, _ *record.Context) format.Match {
 			return refuse(k.confidence, k.message)
 		}
 	}
-	if head.ToBeat == format.None && isMostlyPercentages(head.Text) {
+	if head.ToBeat != format.None || len(head.Text) > longestShortText {
+		return format.Match{}
+	}
+	for _, k := range benchmarkKinds {
+		if k.matches(head.Text) {
+			return refuse(format.Possible, k.message)
+		}
+	}
+	if isMostlyPercentages(head.Text) {
 		return refuse(format.Possible, "this is a table of percentages, which has no counts; "+format.RecordCounts)
 	}
 	return format.Match{}
@@ -86,12 +118,7 @@ func (k kind) matches(head string) bool {
 var percentage = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d ?%`) })
 
 // isMostlyPercentages reports whether at least half of the lines have a percentage.
-// A long input is not judged, as it may be a program's report of its progress.
 func isMostlyPercentages(head string) bool {
-	const longest = 32 << 10
-	if len(head) > longest {
-		return false
-	}
 	lines := 0
 	withPercentage := 0
 	for line := range text.Lines(head) {
