@@ -202,6 +202,7 @@ func Eval(w io.Writer, inputs []Input, opts *Options) (ok bool, err error) {
 		Order:       opts.order(output.Format),
 		FailIf:      opts.FailIf,
 		AlwaysShare: output.Format.ForPeople(),
+		JoinsRuns:   output.Format.IsBrief(),
 		WithTotals:  output.Format.DrawsTotals(),
 		WithCalls:   output.Format.DrawsCalls(),
 	}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -22,7 +23,7 @@ import (
 // diffFlags are the flags of diff.
 type diffFlags struct {
 	reportFlags
-	tolerance float64
+	tolerance percent
 	allow     []string
 }
 
@@ -58,7 +59,7 @@ profiles it is tested on the totals, unless --by is given.`,
 		sort:   "order the rows by their change in a `METRIC`",
 		failIf: "exit with 1 if the `CONDITION` is true, or cannot be decided, for a pair of rows",
 	})
-	cmd.Flags().Float64Var(&f.tolerance, "tolerance", 0, "call a change of less than `PCT` percent noise")
+	cmd.Flags().Var(&f.tolerance, "tolerance", "call a change of less than `PCT` percent noise")
 	cmd.Flags().StringSliceVar(&f.allow, "allow", nil,
 		"let --fail-if pass over the rows that only one side has; `KINDS` are added and removed")
 	completeWith(cmd, "allow", func() []string { return []string{allowAdded, allowRemoved} })
@@ -71,7 +72,7 @@ profiles it is tested on the totals, unless --by is given.`,
 // diffCall returns a call that adds the flags of diff to those that it shares with eval.
 func (a *app) diffCall(f *diffFlags, paths []string) libraryCall {
 	return func(w io.Writer, inputs []metricc.Input, opts *metricc.Options) error {
-		opts.Tolerance = f.tolerance
+		opts.Tolerance = float64(f.tolerance)
 		for _, kind := range trimmed(f.allow) {
 			switch strings.ToLower(kind) {
 			case allowAdded:
@@ -142,3 +143,19 @@ func tightenHeapSoon() *time.Timer {
 		}
 	})
 }
+
+// A percent is the value of a flag that may be written as 2 or as 2%.
+type percent float64
+
+func (p *percent) Set(text string) error {
+	value, err := strconv.ParseFloat(strings.TrimSuffix(text, "%"), 64)
+	if err != nil {
+		return err
+	}
+	*p = percent(value)
+	return nil
+}
+
+func (p *percent) String() string { return strconv.FormatFloat(float64(*p), 'g', -1, 64) }
+
+func (p *percent) Type() string { return "float64" }

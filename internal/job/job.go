@@ -33,6 +33,7 @@ type Spec struct {
 	AlwaysShare bool // show share_pct for a profile, even beside metrics that the user chose
 	WithTotals  bool // also sum the samples, for the footer
 	WithCalls   bool // also read the calls of a profile, for the header
+	JoinsRuns   bool // give each benchmark one row, with the medians of its runs
 	IsPlanned   bool // the counts were made for this job, so what they lack has been explained already
 }
 
@@ -104,6 +105,7 @@ func Run(spec Spec, sink analysis.Sink) (ok bool, err error) {
 	if len(j.selection.Shown) == 0 {
 		return false, j.explainNothing(samples)
 	}
+	j.joinRunsOfBenchmarks()
 	if err := j.run(samples); err != nil {
 		return false, err
 	}

@@ -87,8 +87,9 @@ func (j *job) totals() ([]*analysis.Row, error) {
 
 func (j *job) remarks() []string {
 	lacking := j.selection.LackingRemark(j.spec.Source.Command)
-	// The notes on a profile's costs already name the options that would add more.
-	if lacking == "" || j.spec.IsPlanned || j.inputs.IsProfile() && !j.selection.Chosen {
+	// The notes on a profile's costs already name the options that would add more, and benchmarks seldom count events.
+	lacksAsUsual := (j.inputs.IsProfile() || j.inputs.IsSuite()) && !j.selection.Chosen
+	if lacking == "" || j.spec.IsPlanned || lacksAsUsual {
 		return nil
 	}
 	return []string{lacking}

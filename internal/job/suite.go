@@ -1,5 +1,16 @@
 package job
 
+import "example.com/metricc.git/internal/repeats"
+
+// joinRunsOfBenchmarks makes the sink take medians, unless the user sums, sorts or cuts the rows.
+// The gates still judge each run.
+func (j *job) joinRunsOfBenchmarks() {
+	areRowsAsRead := !j.spec.Source.Sums() && j.sortIndex == unsorted && j.top == 0
+	if j.spec.JoinsRuns && areRowsAsRead && j.inputs.IsSuite() && j.inputs.HasRepeatedBenchmarks() {
+		j.sink = repeats.BenchmarkMedians(j.sink)
+	}
+}
+
 // failOnHiddenFailures fails the gates for each benchmark that failed, if the samples were summed.
 // The sample of such a run has no counts, so no gate passes it on its own, but a sum would hide it.
 func (j *job) failOnHiddenFailures() {

@@ -102,8 +102,7 @@ func groupRuns(rows []*analysis.Row) [][]*analysis.Row {
 	var groups [][]*analysis.Row
 	indexes := map[string]int{}
 	for _, row := range rows {
-		row.Labels = slices.DeleteFunc(row.Labels, func(l label.Label) bool { return l.Name == label.Run })
-		key := string(label.AppendKey(nil, row.Labels))
+		key := dropRun(row)
 		index, seen := indexes[key]
 		if !seen {
 			index = len(groups)
@@ -113,4 +112,10 @@ func groupRuns(rows []*analysis.Row) [][]*analysis.Row {
 		groups[index] = append(groups[index], row)
 	}
 	return groups
+}
+
+// dropRun removes the label run from a row, and returns the key of the labels that are left.
+func dropRun(row *analysis.Row) string {
+	row.Labels = slices.DeleteFunc(row.Labels, func(l label.Label) bool { return l.Name == label.Run })
+	return string(label.AppendKey(nil, row.Labels))
 }
