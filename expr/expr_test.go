@@ -117,6 +117,7 @@ func TestErrors(t *testing.T) {
 		{"max()", "1:1", "max"},
 		{"1e999", "1:1", "large"},
 		{`"a"`, "1:1", "backquotes"},
+		{"old.`a-b`", "1:4", "the whole name in the backquotes"},
 		{"(a", "1:1", "("},
 		{strings.Repeat("(", 20000) + "a" + strings.Repeat(")", 20000), "1:1", "limit"},
 	}

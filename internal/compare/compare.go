@@ -117,7 +117,7 @@ func (c *comparer) readFiles() error {
 		return f.old.inputs.WithSteps(err)
 	}
 	if len(f.selection.Shown) == 0 {
-		c.advise(f.selection.NothingComputable(), f.selection.WhatToCount)
+		c.advise(f.nothingComputable(), f.selection.WhatToCount)
 		return nil
 	}
 	return c.add(f)

@@ -8,6 +8,8 @@ import (
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/catalogs"
 	"example.com/metricc.git/internal/hotspot"
+	"example.com/metricc.git/internal/list"
+	"example.com/metricc.git/internal/phrase"
 	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/selection"
 	"example.com/metricc.git/internal/source"
@@ -128,6 +130,16 @@ func (f *filePair) chooseMetrics() error {
 		return hotspot.Fit(f.selection, f.old.inputs.Profiles())
 	}
 	return f.selection.ShowOwnCounters(slices.Concat(f.old.inputs.OwnCounters(), f.new.inputs.OwnCounters()))
+}
+
+// nothingComputable explains a selection that shows no metric.
+func (f *filePair) nothingComputable() string {
+	if !f.isSampled || f.selection.Chosen {
+		return f.selection.NothingComputable()
+	}
+	events := func(s *side) string { return phrase.List(list.Distinct(slices.Concat(s.eventLists()...))) }
+	return fmt.Sprintf("the profiles have no event in common: the old one has %s, and the new one has %s; "+
+		"record both in the same way", events(f.old), events(f.new))
 }
 
 // sortMetric returns what the user named, or else the leading metric, which is "" if there is none.

@@ -221,7 +221,7 @@ func (r *folderReader) preparePair(f *filePair) error {
 		return fmt.Errorf("%s: %w", f.name, err)
 	}
 	if len(f.selection.Shown) == 0 {
-		r.addProblem(f.name + ": " + f.selection.NothingComputable())
+		r.addProblem(f.name + ": " + f.nothingComputable())
 		return nil
 	}
 	return r.add(f)

@@ -88,8 +88,10 @@ func unknownFunction(name string, functions []Function) error {
 	}
 	nearest := spell.Nearest(name, slices.Values(names))
 	lower := strings.ToLower(name)
+	unqualified, _, _ := strings.Cut(name, " (")
 	similar := matching(functions, func(f Function) bool {
-		return f.Name != "" && (f.Name == nearest || strings.Contains(strings.ToLower(f.Name), lower))
+		isNear := f.Name == nearest || f.Name == unqualified || strings.Contains(strings.ToLower(f.Name), lower)
+		return f.Name != "" && isNear
 	})
 	if similar != nil {
 		return fmt.Errorf("the profile has no function %q; the closest: %s", name, candidates(similar))

@@ -236,6 +236,9 @@ func (s *scanner) operator(at int) (int, *Error) {
 			return 0, errorAt(at, "%q is not part of the language: %s", foreign.text, foreign.hint)
 		}
 	}
+	if strings.HasPrefix(rest, ".`") {
+		return 0, errorAt(at, "put the whole name in the backquotes, as in `new.cpu-clock`")
+	}
 	switch rest[0] {
 	case '*', '/':
 		s.inProduct = true
