@@ -16,8 +16,8 @@ import (
 type row struct {
 	file      *filePair
 	match     *match
-	size      float64 // of the change in the metric to sort by
-	severity  float64 // of the change in the metric that decided its standing
+	size      float64 // how far the metric to sort by moved; see filePair.size
+	severity  float64 // how far the metric that decided its standing moved, in percent
 	rank      int     // of its standing, in analysis.Standings
 	failsGate bool
 }
@@ -45,7 +45,7 @@ func newRow(f *filePair, m *match, pair *analysis.Pair) row {
 // The files of a folder count unlike things, so there it is always the percentage.
 func (f *filePair) size(pair *analysis.Pair, metric int) float64 {
 	change := &pair.Changes[metric]
-	if f.metrics[metric].Additive && f.name == "" {
+	if f.metrics[metric].Additive && !f.isInFolder() {
 		return change.AbsoluteSize()
 	}
 	if change.Status() != catalog.OK {
@@ -71,29 +71,55 @@ func worstFirst(a, b row) int {
 
 // arrange orders the rows, keeps the top ones, and gives them to the result.
 func (c *comparer) arrange(result *analysis.Comparison, rows []row) {
-	order := c.spec.Order
-	isWorstFirst := c.spec.WorstFirst && order.Sort == "" && !order.Ascending
-	// The top of a profile is the functions that moved most, for better or for worse.
-	if isWorstFirst && result.Total == nil {
-		slices.SortStableFunc(rows, worstFirst)
+	if result.Total != nil {
+		rows = c.arrangeProfileParts(result, rows)
 	} else {
-		slices.SortStableFunc(rows, func(a, b row) int { return order.Compare(a.size, b.size) })
-	}
-	if c.spec.HideUnchanged && result.Total != nil {
-		rows = withoutUnchangedParts(result, rows)
-	}
-	top := order.Rows(c.header.Profile)
-	if top > 0 && len(rows) > top {
-		result.Footer.LeftOut = len(rows) - top
-		rows = rows[:top]
-	}
-	if isWorstFirst && result.Total != nil {
-		slices.SortStableFunc(rows, worstFirst)
-	}
-	if isWorstFirst && c.spec.HideUnchanged && result.Total == nil && len(rows) > 1 {
-		result.Folded = countFoldable(rows)
+		rows = c.arrangeRows(result, rows)
 	}
 	result.Pairs = c.pairsOf(rows)
+}
+
+// arrangeRows is arrange for all but the parts of two profiles.
+func (c *comparer) arrangeRows(result *analysis.Comparison, rows []row) []row {
+	if !c.isWorstFirst() {
+		slices.SortStableFunc(rows, c.bySize)
+		return c.keepTop(result, rows)
+	}
+	slices.SortStableFunc(rows, worstFirst)
+	rows = c.keepTop(result, rows)
+	if c.spec.HideUnchanged && len(rows) > 1 {
+		result.Folded = countFoldable(rows)
+	}
+	return rows
+}
+
+// arrangeProfileParts keeps the functions that moved most, for better or for worse. Only then does standing count.
+func (c *comparer) arrangeProfileParts(result *analysis.Comparison, rows []row) []row {
+	slices.SortStableFunc(rows, c.bySize)
+	if c.spec.HideUnchanged {
+		rows = withoutUnchangedParts(result, rows)
+	}
+	rows = c.keepTop(result, rows)
+	if c.isWorstFirst() {
+		slices.SortStableFunc(rows, worstFirst)
+	}
+	return rows
+}
+
+func (c *comparer) isWorstFirst() bool {
+	return c.spec.WorstFirst && c.spec.Order.Sort == "" && !c.spec.Order.Ascending
+}
+
+func (c *comparer) bySize(a, b row) int { return c.spec.Order.Compare(a.size, b.size) }
+
+// keepTop returns the rows that --top keeps, and tells the result how many it left out.
+func (c *comparer) keepTop(result *analysis.Comparison, rows []row) []row {
+	top := c.spec.Order.Rows(c.header.Profile)
+	if top <= 0 || len(rows) <= top {
+		return rows
+	}
+	result.Footer.LeftOut = len(rows) - top
+	return rows[:top]
 }
 
 func withoutUnchangedParts(result *analysis.Comparison, rows []row) []row {

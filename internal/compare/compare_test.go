@@ -3,6 +3,7 @@ package compare_test
 import (
 	"fmt"
 	"math"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -192,5 +193,19 @@ func TestAMetricWithoutValuesIsRemarked(t *testing.T) {
 	outcome, remarks := run(t, compare.Spec{}, "rate", oneRun(1, 1), oneRun(0, 1))
 	if outcome.HasValues || !strings.Contains(remarks, "rate") {
 		t.Errorf("HasValues is %t, with the remarks %q", outcome.HasValues, remarks)
+	}
+}
+
+func TestFoldersNameTheFirstUnknownParamEachTime(t *testing.T) {
+	folder := filepath.Dir(testenv.WriteFile(t, "a.csv", oneRun(1, 1)))
+	spec := compare.Spec{Old: folder, New: folder}
+	spec.Source.Catalog.Name = "../testenv/testdata/small.toml"
+	spec.Source.Remark = func(string) {}
+	spec.Select.Params = map[string]float64{"dd": 1, "cc": 1, "bb": 1, "aa": 1}
+	for range 20 { // the order of a map varies
+		_, err := compare.Run(spec)
+		if err == nil || !strings.Contains(err.Error(), `"aa"`) {
+			t.Fatalf("got %v", err)
+		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/analysis"
 	"example.com/metricc.git/internal/eventname"
+	"example.com/metricc.git/internal/model"
 	"example.com/metricc.git/internal/selection"
 )
 
@@ -41,8 +42,8 @@ func (f *filePair) showCosts() (int, error) {
 	before := len(f.selection.Shown)
 	for _, name := range shownCosts {
 		metric, err := f.selection.Describe(name)
-		isGiven := err == nil && metric.Missing == nil // a catalog of the user's need not know the name
-		if !isGiven {
+		isKnown := err == nil // a catalog of the user's need not have the name
+		if !isKnown || metric.Missing != nil {
 			continue
 		}
 		if err := f.selection.Show(name); err != nil {
@@ -63,21 +64,22 @@ func (f *filePair) isPlainCost(program *selection.Program, metric *catalog.Metri
 		return false
 	}
 	kind := stepsOf(program, metric.Name)[0].Kind
-	if kind != "event" && kind != "counter" {
+	if kind != model.Event.String() && kind != model.Counter.String() {
 		return false
 	}
 	isNamedCost := slices.Contains(shownCosts, metric.Name) || slices.Contains(otherCosts, metric.Name)
 	return f.isProfile() || isNamedCost || strings.HasSuffix(metric.Name, "misses")
 }
 
-// needTimes has the time computed that each shown rate of a cost is divided by, such as the CPU time.
+// needTimes finds the time, such as the CPU time, that each shown cost per second is divided by.
+// It adds those times to the metrics that are computed.
 func (f *filePair) needTimes() error {
 	f.times = map[int]int{}
 	for i, metric := range f.selection.Shown {
 		if metric.Better != lowerIsBetter || !strings.HasSuffix(metric.Unit, "/"+secondUnit) {
 			continue
 		}
-		time, err := f.timeUnder(metric.Name)
+		time, err := f.timeDivisorOf(metric.Name)
 		if err != nil {
 			return err
 		}
@@ -92,8 +94,8 @@ func (f *filePair) needTimes() error {
 	return nil
 }
 
-// timeUnder returns the first count of seconds in the formula of a rate, or "".
-func (f *filePair) timeUnder(rate string) (string, error) {
+// timeDivisorOf returns the first count of seconds in the formula of a rate, or "".
+func (f *filePair) timeDivisorOf(rate string) (string, error) {
 	program, err := f.selection.Catalog.Compile(f.selection.Lists[0], &catalog.Options{
 		Metrics:  []string{rate},
 		Formulas: f.spec.Select.Formulas,
@@ -111,8 +113,8 @@ func (f *filePair) timeUnder(rate string) (string, error) {
 	return "", err
 }
 
-// excuseRates withdraws the verdict of each rate that moved only because the run got shorter or longer.
-func (f *filePair) excuseRates(changes []analysis.Change) {
+// withdrawRateVerdicts calls a rate only changed if it moved just because the run got shorter or longer.
+func (f *filePair) withdrawRateVerdicts(changes []analysis.Change) {
 	for rate, time := range f.times {
 		change := &changes[rate]
 		hasDirection := change.Verdict == analysis.Worse || change.Verdict == analysis.Better

@@ -23,9 +23,11 @@ const (
 	pValue   part = "p."
 )
 
+var allParts = []part{oldValue, newValue, pValue}
+
 // cutPart splits a name such as old.cpi. The part is "" if the name has none.
 func cutPart(name string) (part, string) {
-	for _, p := range []part{oldValue, newValue, pValue} {
+	for _, p := range allParts {
 		if metric, ok := strings.CutPrefix(name, string(p)); ok {
 			return p, metric
 		}
@@ -50,7 +52,7 @@ func newPairGate(condition string, s *selection.Selection) (*pairGate, error) {
 	if err != nil {
 		return nil, err
 	}
-	located := &pairGate{Gate: g}
+	paired := &pairGate{Gate: g}
 	for i, name := range g.Names() {
 		p, metric := cutPart(name)
 		if p == "" {
@@ -61,17 +63,17 @@ func newPairGate(condition string, s *selection.Selection) (*pairGate, error) {
 		if err != nil {
 			return nil, fmt.Errorf("--fail-if: %w", err)
 		}
-		located.operands = append(located.operands, operand{metric: index, part: p})
+		paired.operands = append(paired.operands, operand{metric: index, part: p})
 		if s.MayBeNegative(metric) {
 			g.AllowNegative(i)
 		}
 	}
-	for i, o := range located.operands {
-		if twin, ok := located.twinOf(o); ok {
+	for i, o := range paired.operands {
+		if twin, ok := paired.twinOf(o); ok {
 			g.Twin(i, twin)
 		}
 	}
-	return located, nil
+	return paired, nil
 }
 
 // twinOf returns the index of the operand that is the other side of the same metric, if the condition has it.
@@ -92,11 +94,20 @@ func (g *pairGate) twinOf(o operand) (index int, ok bool) {
 func (g *pairGate) usesAbsentSide(presence analysis.Presence) bool {
 	switch presence {
 	case analysis.Added:
-		return slices.ContainsFunc(g.operands, func(o operand) bool { return o.part != newValue })
+		return g.usesOldSide()
 	case analysis.Removed:
-		return slices.ContainsFunc(g.operands, func(o operand) bool { return o.part != oldValue })
+		return g.usesNewSide()
 	}
 	return false
+}
+
+// usesOldSide reports whether the condition has an old value, or a p-value, which needs both sides.
+func (g *pairGate) usesOldSide() bool {
+	return slices.ContainsFunc(g.operands, func(o operand) bool { return o.part == oldValue || o.part == pValue })
+}
+
+func (g *pairGate) usesNewSide() bool {
+	return slices.ContainsFunc(g.operands, func(o operand) bool { return o.part == newValue || o.part == pValue })
 }
 
 // results returns the result that each name of the condition stands for.
@@ -142,11 +153,10 @@ func (g *pairGate) hasEnoughRuns(pair *analysis.Pair) bool {
 	return true
 }
 
-// comparesSidesNoted reports whether the condition rests on both sides, and on a change that has a note of the code.
-func (g *pairGate) comparesSidesNoted(pair *analysis.Pair, code string) bool {
-	usesBothSides := g.usesAbsentSide(analysis.Added) && g.usesAbsentSide(analysis.Removed)
-	isNoted := func(o operand) bool { return note.Has(pair.Changes[o.metric].Notes, code) }
-	return usesBothSides && slices.ContainsFunc(g.operands, isNoted)
+// comparesDifferentSetups reports whether the condition rests on both sides, and on a metric whose set-up differs.
+func (g *pairGate) comparesDifferentSetups(pair *analysis.Pair) bool {
+	differs := func(o operand) bool { return note.Has(pair.Changes[o.metric].Notes, note.DifferentSetup) }
+	return g.usesOldSide() && g.usesNewSide() && slices.ContainsFunc(g.operands, differs)
 }
 
 // comparesUnlikeValues reports whether the condition has both sides of a metric
@@ -170,9 +180,10 @@ func isEstimate(side analysis.Side) bool {
 // ofNewSide is the step of making a bare name in the conditions that of the new side.
 func ofNewSide(name string) hint.Step {
 	return hint.Edit("try", func(c hint.Command) hint.Command {
-		c = c.Renamed(name, "new."+name, "--fail-if")
-		for _, side := range []string{"old.", "new.", "p."} { // these uses had their side already
-			c = c.Renamed(side+"new."+name, side+name, "--fail-if")
+		renamed := string(newValue) + name
+		c = c.Renamed(name, renamed, "--fail-if")
+		for _, p := range allParts { // undo that where the name had its part already
+			c = c.Renamed(string(p)+renamed, string(p)+name, "--fail-if")
 		}
 		return c
 	})

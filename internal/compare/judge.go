@@ -8,7 +8,6 @@ import (
 	"example.com/metricc.git/internal/analysis"
 	"example.com/metricc.git/internal/gate"
 	"example.com/metricc.git/internal/label"
-	"example.com/metricc.git/internal/note"
 	"example.com/metricc.git/internal/phrase"
 )
 
@@ -60,8 +59,8 @@ type gateTally struct {
 	allowed int            // rows that --allow let pass
 }
 
-// gatesTotal reports whether the gates are about the total of two profiles, and not about their parts.
-func (f *filePair) gatesTotal() bool { return f.total != nil && len(f.spec.Source.By) == 0 }
+// gatesJudgeTotal reports whether the gates are tested on the total of two profiles, and not on their parts.
+func (f *filePair) gatesJudgeTotal() bool { return f.total != nil && len(f.spec.Source.By) == 0 }
 
 // A ruling is what one condition makes of one pair.
 type ruling int
@@ -86,7 +85,7 @@ func (s *survey) judge(f *filePair, m *match, pair *analysis.Pair) bool {
 	if len(f.gates) == 0 {
 		return s.judgeWithoutConditions(r, pair)
 	}
-	var met [fails + 1]bool
+	var rulings []ruling // of the conditions so far
 	for _, g := range f.gates {
 		verdict, ruled := f.rule(g, m, pair)
 		describe := func() string { return g.Describe(verdict, pair.Labels, g.results(pair)) }
@@ -96,15 +95,15 @@ func (s *survey) judge(f *filePair, m *match, pair *analysis.Pair) bool {
 		case ruled == passesAsNoise:
 			s.gates.countJudged(g)
 			s.gates.noise.add(r, func() string { return describe() + withinNoise })
-		case ruled == lacksASide && !met[lacksASide]:
+		case ruled == lacksASide && !slices.Contains(rulings, lacksASide): // once for each row
 			s.gates.oneSided.add(r, func() string { return f.describeOneSided(g, pair) })
 		case ruled == fails:
 			s.gates.failures.add(r, describe)
 		}
-		met[ruled] = true
+		rulings = append(rulings, ruled)
 	}
-	hasFailed := met[fails] || met[lacksASide]
-	if met[isAllowed] && !hasFailed {
+	hasFailed := slices.Contains(rulings, fails) || slices.Contains(rulings, lacksASide)
+	if slices.Contains(rulings, isAllowed) && !hasFailed {
 		s.gates.allowed++
 	}
 	return hasFailed
@@ -131,8 +130,15 @@ func (t *gateTally) countJudged(g *pairGate) {
 	t.judged[g.Condition()]++
 }
 
+// allows reports whether --allow covers a row of this presence.
 func (s *Spec) allows(presence analysis.Presence) bool {
-	return presence == analysis.Added && s.AllowAdded || presence == analysis.Removed && s.AllowRemoved
+	switch presence {
+	case analysis.Added:
+		return s.AllowAdded
+	case analysis.Removed:
+		return s.AllowRemoved
+	}
+	return false
 }
 
 // allows reports whether --allow covers a row of the files. It does not cover one that may only have been cut off.
@@ -154,13 +160,13 @@ func (f *filePair) rule(g *pairGate, m *match, pair *analysis.Pair) (gate.Verdic
 	isNoise := verdict != gate.Passes && g.failsOnlyByNoise(pair)
 	needsAbsentSide := g.usesAbsentSide(pair.Presence)
 	isUndecided := needsAbsentSide && verdict == gate.NoValue
-	isTakenAsZero := needsAbsentSide && f.hasFunctionRows() // as a function that a profile lacks is
+	isTakenAsZero := needsAbsentSide && f.hasFunctionRows() // a function that a profile lacks has a cost of 0
 	switch {
 	case (isUndecided || isTakenAsZero) && f.allows(pair.Presence):
 		return verdict, isAllowed
 	case isUndecided:
 		return verdict, lacksASide
-	case g.comparesSidesNoted(pair, note.DifferentSetup):
+	case g.comparesDifferentSetups(pair):
 		return gate.DifferentSetup, fails
 	case verdict != gate.Passes && !isNoise:
 		return verdict, fails
@@ -179,34 +185,48 @@ func (s *survey) concludeGates() []string {
 	if len(s.spec.FailIf) == 0 {
 		return nil
 	}
-	tally := &s.gates
-	noise := tally.noise.sentences("such change")
-	for _, sentence := range noise {
+	for _, sentence := range s.gates.noise.sentences("such change") {
 		s.remark(sentence)
 	}
+	failures := s.whyGatesFailed()
+	if failures != nil {
+		s.summary.Gate = &analysis.GateResult{Reasons: failures}
+		return failures
+	}
+	s.summary.Gate = &analysis.GateResult{Passed: true, Reasons: s.whyGatesPassed()}
+	return nil
+}
+
+// whyGatesFailed returns nil if they passed.
+func (s *survey) whyGatesFailed() []string {
+	tally := &s.gates
 	failures := slices.Concat(tally.failures.sentences("failure"), tally.oneSided.sentences("added or removed row"))
 	if s.summary.Problems != nil {
 		const format = "--fail-if cannot be decided, since %d of the benchmarks or files gave no result"
 		failures = append(failures, fmt.Sprintf(format, len(s.summary.Problems)))
 	}
-	var passed []string
-	for _, condition := range s.spec.FailIf {
-		rows := tally.judged[condition]
-		passed = append(passed, fmt.Sprintf("--fail-if '%s' passed for %s", condition, phrase.Count(rows, "row")))
-		if rows == 0 && failures == nil {
-			failures = []string{fmt.Sprintf("--fail-if '%s' cannot be decided: there is nothing to judge", condition)}
-		}
-	}
-	if failures != nil {
-		s.summary.Gate = &analysis.GateResult{Reasons: failures}
+	if len(failures) > 0 {
 		return failures
 	}
-	s.summary.Gate = &analysis.GateResult{Passed: true, Reasons: slices.Concat(passed, tally.excuses())}
+	for _, condition := range s.spec.FailIf {
+		if tally.judged[condition] == 0 {
+			return []string{fmt.Sprintf("--fail-if '%s' cannot be decided: there is nothing to judge", condition)}
+		}
+	}
 	return nil
 }
 
-// excuses says what a gate that passed has overlooked.
-func (t *gateTally) excuses() []string {
+func (s *survey) whyGatesPassed() []string {
+	var reasons []string
+	for _, condition := range s.spec.FailIf {
+		rows := phrase.Count(s.gates.judged[condition], "row")
+		reasons = append(reasons, fmt.Sprintf("--fail-if '%s' passed for %s", condition, rows))
+	}
+	return append(reasons, s.gates.passedOver()...)
+}
+
+// passedOver returns a sentence on the noise and the allowed rows that did not fail the gates, or nil.
+func (t *gateTally) passedOver() []string {
 	var parts []string
 	if t.noise.count > 0 {
 		parts = append(parts, phrase.Count(t.noise.count, "change")+" within the noise")

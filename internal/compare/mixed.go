@@ -2,6 +2,7 @@ package compare
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"example.com/metricc.git/catalog"
@@ -13,8 +14,8 @@ import (
 // A nameChecker fits the user's flags to each file of a folder. The files may be for different
 // catalogs, so a name such as Ir is a mistake only if it is unknown for all of them.
 type nameChecker struct {
-	refusals []refusal // the first of each flag
-	isKnown  map[string]bool
+	refusals []refusal       // the first of each flag
+	isKnown  map[string]bool // for each flag that was tried, whether it suits some file
 }
 
 // A refusal is why a flag, with its value, does not suit some file.
@@ -59,7 +60,8 @@ func (n *nameChecker) narrow(f *filePair) error {
 		return n.accepts(flag, err)
 	}
 	kept := catalog.Options{Params: map[string]float64{}}
-	for name, value := range asked.Params {
+	for _, name := range slices.Sorted(maps.Keys(asked.Params)) { // so that the same one is reported each time
+		value := asked.Params[name]
 		if suits("-p "+name, catalog.Options{Params: map[string]float64{name: value}}) {
 			kept.Params[name] = value
 		}
@@ -123,28 +125,25 @@ func (n *nameChecker) narrowUses(f *filePair, probe *selection.Selection) {
 	f.spec.FailIf = conditions
 }
 
-// assignGates settles which conditions judge which files of the folders. A condition is for a format if
-// some file in that format has one of its metrics. So a condition on Ir passes over Go's benchmarks, if another
-// judges them, but one on allocations does not pass over the one Go file that was made without -benchmem.
+// assignGates settles which conditions judge which files of the folders. A condition applies to all the files of a
+// format if one of them has one of its metrics. So a condition on Ir does not apply to Go's benchmarks, but one
+// on allocations applies even to the one Go file that was made without -benchmem, and fails there.
 func (c *comparer) assignGates() {
-	type use struct {
-		condition string
-		format    counts.Format
-	}
-	isMeant := map[use]bool{}
-	isUsed := map[string]bool{}
+	formatsOf := map[string][]counts.Format{} // by condition
 	for _, f := range c.files {
+		format := f.old.inputs.Format()
 		for _, g := range f.gates {
-			if f.hasAnOperandOf(g) {
-				isMeant[use{condition: g.Condition(), format: f.old.inputs.Format()}] = true
-				isUsed[g.Condition()] = true
+			formats := formatsOf[g.Condition()]
+			if !slices.Contains(formats, format) && f.hasAnOperandOf(g) {
+				formatsOf[g.Condition()] = append(formats, format)
 			}
 		}
 	}
 	for _, f := range c.files {
 		f.gates = slices.DeleteFunc(f.gates, func(g *pairGate) bool {
+			formats := formatsOf[g.Condition()]
 			// A condition that no file has the metrics for stays, so that it fails and says what is absent.
-			return isUsed[g.Condition()] && !isMeant[use{condition: g.Condition(), format: f.old.inputs.Format()}]
+			return formats != nil && !slices.Contains(formats, f.old.inputs.Format())
 		})
 	}
 }

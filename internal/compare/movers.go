@@ -12,13 +12,15 @@ import (
 // maxMovers is how many functions are named under a regression.
 const maxMovers = 5
 
-// isOneRow reports whether the files are profiles in a folder, which stand for one benchmark.
-func (f *filePair) isOneRow() bool {
-	return f.name != "" && f.isProfile() && len(f.spec.Source.By) == 0 && f.hasTotal()
+// isProfileAsOneRow reports whether the files are profiles in a folder, which stand for one benchmark.
+func (f *filePair) isProfileAsOneRow() bool {
+	return f.isInFolder() && f.isProfile() && len(f.spec.Source.By) == 0 && f.hasTotal()
 }
 
 // hasFunctionRows reports whether the rows are the parts of two profiles.
-func (f *filePair) hasFunctionRows() bool { return f.isProfile() && !f.isOneRow() && f.hasTotal() }
+func (f *filePair) hasFunctionRows() bool {
+	return f.isProfile() && !f.isProfileAsOneRow() && f.hasTotal()
+}
 
 // reduceToTotal makes the total the only match. Of the functions it keeps those that moved most.
 func (f *filePair) reduceToTotal(total match) error {

@@ -62,13 +62,13 @@ func packCounts(values []float64) []byte {
 func unpackCounts(packed []byte, length int) []float64 {
 	values := make([]float64, length)
 	for i := range values {
-		successor, size := binary.Uvarint(packed)
+		plusOne, size := binary.Uvarint(packed)
 		packed = packed[size:]
-		if successor == floatMark {
+		if plusOne == floatMark {
 			values[i] = math.Float64frombits(binary.LittleEndian.Uint64(packed))
 			packed = packed[floatBytes:]
 		} else {
-			values[i] = float64(successor - 1)
+			values[i] = float64(plusOne - 1)
 		}
 	}
 	return values

@@ -60,18 +60,18 @@ func (f *filePair) match() error {
 	f.old.runs = nil
 	f.new.runs = nil
 
-	total := match{old: f.old.picked, new: f.new.picked, isTotal: true}
+	total := match{old: f.old.keptTotal, new: f.new.keptTotal, isTotal: true}
 	switch {
-	case f.isOneRow():
+	case f.isProfileAsOneRow():
 		return f.reduceToTotal(total)
-	case f.hasTotal() && f.name == "":
+	case f.hasTotal() && !f.isInFolder():
 		f.total = &total
 	}
 	return nil
 }
 
 // hasTotal reports whether the samples are parts of two profiles that add up to a whole.
-func (f *filePair) hasTotal() bool { return f.old.picked != nil || f.new.picked != nil }
+func (f *filePair) hasTotal() bool { return f.old.keptTotal != nil || f.new.keptTotal != nil }
 
 // labelsOf returns the labels of a match, without the name of the file.
 func (f *filePair) labelsOf(m *match) []counts.Label {
@@ -84,9 +84,11 @@ func (f *filePair) labelsOf(m *match) []counts.Label {
 	return f.new.matched(m.new[0].labels)
 }
 
+func (f *filePair) isInFolder() bool { return f.name != "" }
+
 // withFileName puts the label input first, if the files are in folders.
 func (f *filePair) withFileName(own []counts.Label) []counts.Label {
-	if f.name == "" {
+	if !f.isInFolder() {
 		return own
 	}
 	labels := []counts.Label{{Name: label.Input, Value: f.name}}
@@ -112,7 +114,10 @@ func (f *filePair) compare(m *match) (*analysis.Pair, error) {
 	if err != nil {
 		return nil, err
 	}
-	pair.Violations = slices.Concat(onSide("old", before.violations), onSide("new", after.violations))
+	pair.Violations = slices.Concat(
+		onSide(analysis.OldSide, before.violations),
+		onSide(analysis.NewSide, after.violations),
+	)
 	if f.spec.KeepBases {
 		pair.Bases = &analysis.PairBases{Old: before.bases, New: after.bases}
 	}
@@ -123,15 +128,15 @@ func (f *filePair) compare(m *match) (*analysis.Pair, error) {
 		if isSuite {
 			undoRounding(before.byMetric[i], after.byMetric[i])
 		}
-		t := terms{metric: &f.metrics[i], unlike: unlike[i], tolerance: f.spec.Tolerance, isSampled: f.isSampled}
-		pair.Changes[i] = t.compareRuns(before.runsOf(i), after.runsOf(i))
+		c := criteria{metric: &f.metrics[i], unlike: unlike[i], tolerance: f.spec.Tolerance, isSampled: f.isSampled}
+		pair.Changes[i] = c.compareRuns(before.runsOf(i), after.runsOf(i))
 	}
-	f.excuseRates(pair.Changes)
+	f.withdrawRateVerdicts(pair.Changes)
 	reason := f.unequalRepeats(labels)
 	if reason != "" {
 		f.doubtCounts(pair, reason)
 	}
-	f.rate(pair, labels)
+	f.setStanding(pair, labels)
 	return pair, nil
 }
 
@@ -164,13 +169,14 @@ type evaluated struct {
 }
 
 // runsOf summarises the results of one metric.
-func (e evaluated) runsOf(metric int) runs {
+func (e evaluated) runsOf(metric int) runSummary {
 	r := summarize(e.byMetric[metric])
 	r.toolRuns = e.toolRuns
 	return r
 }
 
-// add takes a further run of a metric. The runs of a drill are no repeats, so only the first that has a value counts.
+// add takes a further run of a metric. The runs of --drill count different events
+// and are not repeats, so of those only the first that has a value is kept.
 func (e *evaluated) add(metric int, result catalog.Result, isDrilled bool) {
 	result.Notes = slices.Clone(result.Notes) // the next report overwrites them
 	runs := e.byMetric[metric]
@@ -182,18 +188,33 @@ func (e *evaluated) add(metric int, result catalog.Result, isDrilled bool) {
 	}
 }
 
+// addViolations keeps the first violation of each invariant.
+func (e *evaluated) addViolations(violations []catalog.Violation) {
+	for _, violation := range violations {
+		isSame := func(other catalog.Violation) bool { return other.Name == violation.Name }
+		if !slices.ContainsFunc(e.violations, isSame) {
+			e.violations = append(e.violations, violation)
+		}
+	}
+}
+
+// emptyResults returns an empty list for each metric, in the memory of the side's last evaluation.
+func (s *side) emptyResults(metrics int) [][]catalog.Result {
+	if s.byMetric == nil {
+		s.byMetric = make([][]catalog.Result, metrics)
+	}
+	for i := range s.byMetric {
+		s.byMetric[i] = s.byMetric[i][:0]
+	}
+	return s.byMetric
+}
+
 // evaluate returns results that are valid until the next call for that side. Their notes stay valid.
 func (f *filePair) evaluate(s *side, runs []run) (evaluated, error) {
 	if runs == nil {
 		runs = s.absentRuns()
 	}
-	if s.byMetric == nil {
-		s.byMetric = make([][]catalog.Result, len(f.metrics))
-	}
-	for i := range s.byMetric {
-		s.byMetric[i] = s.byMetric[i][:0]
-	}
-	e := evaluated{byMetric: s.byMetric}
+	e := evaluated{byMetric: s.emptyResults(len(f.metrics))}
 	for _, r := range runs {
 		sample := r.sample()
 		program, err := s.selection.ProgramFor(sample)
@@ -212,12 +233,7 @@ func (f *filePair) evaluate(s *side, runs []run) (evaluated, error) {
 		for i := range f.metrics {
 			e.add(i, report.Results[i], s.isDrilled())
 		}
-		for _, violation := range report.Violations {
-			isSame := func(other catalog.Violation) bool { return other.Name == violation.Name }
-			if !slices.ContainsFunc(e.violations, isSame) {
-				e.violations = append(e.violations, violation)
-			}
-		}
+		e.addViolations(report.Violations)
 	}
 	return e, nil
 }

@@ -14,28 +14,28 @@ import (
 // alpha is the p-value below which a change is more than noise.
 const alpha = 0.05
 
-// runs summarises the results of one metric on one side.
-type runs struct {
+// A runSummary summarises the results of one metric on one side.
+type runSummary struct {
 	analysis.Side
 	values []float64 // sorted
 	// toolRuns is how many runs the tool made to find StdErr, or 0 if that is not known.
 	toolRuns int
 }
 
-// terms are what the comparison of one metric rests on, besides its runs.
-type terms struct {
+// criteria are what the comparison of one metric rests on, besides its runs.
+type criteria struct {
 	metric    *catalog.Metric
 	unlike    []catalog.Note // why the sides are not alike, or nil
 	tolerance float64        // in percent
 	isSampled bool           // the sides are sampled profiles
 }
 
-func (t terms) compareRuns(oldRuns, newRuns runs) analysis.Change {
+func (c criteria) compareRuns(oldRuns, newRuns runSummary) analysis.Change {
 	change := analysis.Change{Old: oldRuns.Side, New: newRuns.Side, Percent: math.NaN(), P: math.NaN()}
 	if change.Status() != catalog.OK {
 		return change
 	}
-	change.Notes = t.unlike
+	change.Notes = c.unlike
 	difference := change.New.Value - change.Old.Value
 	switch {
 	case difference == 0:
@@ -45,31 +45,38 @@ func (t terms) compareRuns(oldRuns, newRuns runs) analysis.Change {
 	default:
 		change.Percent = 100 * difference / math.Abs(change.Old.Value)
 	}
-	t.setPValue(&change, oldRuns, newRuns)
-	if hasTooFewRuns(&change) && !t.tolerates(&change) {
+	c.setPValue(&change, oldRuns, newRuns)
+	if hasTooFewRuns(&change) && !c.tolerates(&change) {
 		addNote(&change, note.FewRuns, "too few runs to tell a change from noise; make 4 or more on each side")
 	}
-	switch {
-	case difference == 0:
-		change.Verdict = analysis.Same
-	case t.isNoise(&change):
-		change.Verdict = analysis.Noise
-	case t.metric.Better == "" || t.unlike != nil || !isDirectionSure(&change):
-		change.Verdict = analysis.Changed
-	case (t.metric.Better == higherIsBetter) == (difference > 0):
-		change.Verdict = analysis.Better
-	default:
-		change.Verdict = analysis.Worse
-	}
+	change.Verdict = c.verdictOf(&change)
 	return change
 }
 
-// isNoise has every reason for which a change does not count.
-func (t terms) isNoise(change *analysis.Change) bool {
-	return t.tolerates(change) || change.Tested() && !change.Significant
+// verdictOf takes a change that has both values, and its p-value if there is one.
+func (c criteria) verdictOf(change *analysis.Change) analysis.Verdict {
+	hasRisen := change.New.Value > change.Old.Value
+	switch {
+	case change.New.Value == change.Old.Value:
+		return analysis.Same
+	case c.isNoise(change):
+		return analysis.Noise
+	case c.metric.Better == "" || c.unlike != nil || !isDirectionSure(change):
+		return analysis.Changed
+	case hasRisen && c.metric.Better == higherIsBetter, !hasRisen && c.metric.Better == lowerIsBetter:
+		return analysis.Better
+	}
+	return analysis.Worse
 }
 
-func (t terms) tolerates(change *analysis.Change) bool { return math.Abs(change.Percent) < t.tolerance }
+// isNoise reports whether a change is within the tolerance, or was tested and is not significant.
+func (c criteria) isNoise(change *analysis.Change) bool {
+	return c.tolerates(change) || change.Tested() && !change.Significant
+}
+
+func (c criteria) tolerates(change *analysis.Change) bool {
+	return math.Abs(change.Percent) < c.tolerance
+}
 
 // hasTooFewRuns reports whether the runs were tested, and no values of theirs could have been significant.
 func hasTooFewRuns(change *analysis.Change) bool {
@@ -93,7 +100,7 @@ func addNote(change *analysis.Change, code, message string) {
 }
 
 // setPValue gives the change its p-value, if the sides have a spread to test it against.
-func (t terms) setPValue(change *analysis.Change, before, after runs) {
+func (c criteria) setPValue(change *analysis.Change, before, after runSummary) {
 	switch {
 	case isDeterministic(before, after):
 		return // any change is real
@@ -101,7 +108,8 @@ func (t terms) setPValue(change *analysis.Change, before, after runs) {
 		// With many ties, doubling the tail can give more than 1.
 		change.P = min(benchmath.AssumeNothing.Compare(before.sample(), after.sample()).P, 1)
 	case before.StdErr == 0 && after.StdErr == 0:
-	case t.isSampled:
+		return // there is no spread to test against
+	case c.isSampled:
 		change.P = zTest(before, after)
 	default: // perf stat -r gives only a mean and its error
 		change.P = welch(before, after)
@@ -110,12 +118,12 @@ func (t terms) setPValue(change *analysis.Change, before, after runs) {
 }
 
 // isDeterministic reports whether there are repeats, and those of each side are all equal, as a simulator's are.
-func isDeterministic(before, after runs) bool {
+func isDeterministic(before, after runSummary) bool {
 	hasRepeats := before.Runs > 1 || after.Runs > 1
 	return hasRepeats && !before.varies() && !after.varies()
 }
 
-func (r runs) varies() bool { return r.Runs > 1 && r.Spread != 0 }
+func (r runSummary) varies() bool { return r.Runs > 1 && r.Spread != 0 }
 
 // leastP is the p-value of two sets of runs that do not overlap: 2 of the C(m+n, m) ways to rank them.
 // benchmath warns only if both sets are small, but one run against six cannot show a change either.
@@ -128,11 +136,11 @@ func leastP(m, n int) float64 {
 }
 
 // summarize takes the median of the results of one metric.
-func summarize(results []catalog.Result) runs {
+func summarize(results []catalog.Result) runSummary {
 	median, values := repeats.Median(results)
-	return runs{Side: median, values: values}
+	return runSummary{Side: median, values: values}
 }
 
-func (r runs) sample() *benchmath.Sample {
+func (r runSummary) sample() *benchmath.Sample {
 	return benchmath.NewSample(r.values, &benchmath.Thresholds{CompareAlpha: alpha})
 }

@@ -13,13 +13,13 @@ func areSampled(before, after *side) bool {
 
 // zTest returns the two-sided p-value of the change between two sampled results, of which at least one
 // has a standard error. Unlike an error from a few runs, that of a Poisson count is known, so no t-test is needed.
-func zTest(before, after runs) float64 {
+func zTest(before, after runSummary) float64 {
 	spread := math.Hypot(before.samplingError(after), after.samplingError(before))
 	return math.Erfc(math.Abs(after.Value-before.Value) / spread / math.Sqrt2)
 }
 
 // samplingError returns the standard error, or borrows from the other side if there is none.
-func (r runs) samplingError(other runs) float64 {
+func (r runSummary) samplingError(other runSummary) float64 {
 	switch {
 	case r.StdErr > 0:
 		return r.StdErr

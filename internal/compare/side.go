@@ -20,7 +20,7 @@ type side struct {
 	labels    []string             // that samples are matched by
 	runs      []run                // until they are matched
 	total     *counts.Sample       // of a profile, or nil
-	picked    []run                // the one total of what --where keeps of a profile, or nil if its parts have none
+	keptTotal []run                // one run, the total of what --where keeps of a profile; nil if there is none
 	isSplit   bool                 // the profile has several privilege levels or kinds of core; total is the first's
 	isAbsent  bool                 // see absentTwin
 
@@ -68,7 +68,7 @@ func readSide(path string, reader io.Reader, spec source.Spec) (*side, error) {
 		}
 		s.keep(sample)
 	}
-	return s, s.pickTotal(&spec, sums)
+	return s, s.findKeptTotal(&spec, sums)
 }
 
 // keep takes over the sample.
@@ -109,6 +109,12 @@ func (s *side) sum(spec *source.Spec) (iter.Seq[*counts.Sample], error) {
 		return s.inputs.SumBy(s.labels)
 	}
 	by := append(slices.Clone(s.labels), label.Run)
+	return s.sumFindingRepeats(spec, by)
+}
+
+// sumFindingRepeats sums a table without the label run. Rows that have the same labels are
+// numbered as runs, unless the user asked for sums. In that case they are only tallied.
+func (s *side) sumFindingRepeats(spec *source.Spec, by []string) (iter.Seq[*counts.Sample], error) {
 	sum := s.inputs.NewSum(by)
 	check := func() error { return checkGrowingSum(sum, spec.Paths[0]) }
 	_, hasRuns := list.FindFold(s.inputs.Labels(), label.Run)
@@ -124,15 +130,15 @@ func (s *side) sum(spec *source.Spec) (iter.Seq[*counts.Sample], error) {
 		if err := check(); err != nil {
 			return err
 		}
-		repeats := counter.count(sample.Labels)
+		occurrence := counter.count(sample.Labels)
 		if spec.Sums() {
-			s.tallyRow(sample, repeats)
+			s.tallyRow(sample, occurrence)
 			return sum.Add(sample)
 		}
-		if s.moment != "" && repeats == 1 {
-			s.tallyRow(sample, repeats)
+		if s.moment != "" && occurrence == 1 {
+			s.tallyRow(sample, occurrence)
 		}
-		return sum.Add(counter.withRun(sample, repeats))
+		return sum.Add(counter.withRun(sample, occurrence))
 	})
 	return sum.Samples(), err
 }
@@ -165,16 +171,18 @@ func (s *side) matched(all []counts.Label) []counts.Label {
 	return labels
 }
 
-// pickTotal finds the cost of a profile, or of the part of it that --where keeps.
-func (s *side) pickTotal(spec *source.Spec, parts iter.Seq[*counts.Sample]) error {
+// findKeptTotal finds the cost of a profile, or of the part of it that --where keeps.
+func (s *side) findKeptTotal(spec *source.Spec, parts iter.Seq[*counts.Sample]) error {
 	// The inclusive costs of some functions overlap, so they have no total.
-	picksOverlaps := spec.Where != nil && spec.Inclusive || spec.Callers != "" || spec.Callees != ""
+	filtersInclusive := spec.Where != nil && spec.Inclusive
+	partsOverlap := filtersInclusive || spec.Callers != "" || spec.Callees != ""
 	switch {
-	case s.total == nil || s.isSplit || spec.Total || picksOverlaps:
+	case s.total == nil || s.isSplit || spec.Total || partsOverlap:
+		return nil
 	case spec.Where == nil:
-		s.picked = []run{runOf(s.total)}
+		s.keptTotal = []run{runOf(s.total)}
 	case s.runs == nil:
-		s.picked = s.absentRuns()
+		s.keptTotal = s.absentRuns()
 	default:
 		sum := s.inputs.NewSum(nil)
 		for part := range parts {
@@ -183,7 +191,7 @@ func (s *side) pickTotal(spec *source.Spec, parts iter.Seq[*counts.Sample]) erro
 			}
 		}
 		for total := range sum.Samples() {
-			s.picked = append(s.picked, runOf(total))
+			s.keptTotal = append(s.keptTotal, runOf(total))
 		}
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/counts"
 	"example.com/metricc.git/internal/analysis"
+	"example.com/metricc.git/internal/eventname"
 	"example.com/metricc.git/internal/note"
 )
 
@@ -18,7 +19,8 @@ type ranking struct {
 
 // perOperation lists the costs of a benchmark, the most important first.
 var perOperation = []string{
-	"time_per_op", "cpu_time_per_op", "cycles_per_op", "instructions_per_op", "bytes_per_op", "allocs_per_op",
+	eventname.TimePerOp, eventname.CPUTimePerOp, eventname.CyclesPerOp, eventname.InstructionsPerOp,
+	eventname.BytesPerOp, eventname.AllocsPerOp,
 }
 
 // profileCosts matter in a profile, besides the cost that ranks its functions.
@@ -32,7 +34,7 @@ func (f *filePair) rankMetrics() ranking {
 	}
 	important := f.importantMetrics()
 	if r.deciding == nil && important != nil {
-		r.deciding = important[:1:1]
+		r.deciding = []int{important[0]}
 	}
 	for _, g := range f.gates {
 		for _, o := range g.operands {
@@ -82,20 +84,20 @@ func (f *filePair) importantMetrics() []int {
 	return indexes
 }
 
-// rate gives a pair its standing and its leading metrics. labels are those within its file.
-func (f *filePair) rate(pair *analysis.Pair, labels []counts.Label) {
-	lead, standing := worstOf(pair, f.ranking.deciding)
+// setStanding gives a pair its standing and its leading metrics. labels are those within its file.
+func (f *filePair) setStanding(pair *analysis.Pair, labels []counts.Label) {
+	lead, standing := decidingMetricOf(pair, f.ranking.deciding)
 	further := slices.DeleteFunc(slices.Clone(f.ranking.further), func(index int) bool {
 		return hasUnknownSpread(&pair.Changes[index])
 	})
-	other, otherStanding := worstOf(pair, further)
+	other, otherStanding := decidingMetricOf(pair, further)
 	hasDirection := standing == analysis.IsWorse || standing == analysis.IsBetter
 	if !hasDirection && precedes(otherStanding, standing) {
 		lead = other
 		standing = otherStanding
 	}
 	pair.Leading = []int{lead}
-	isProfileTotal := labels == nil && f.hasFunctionRows()
+	isProfileTotal := labels == nil && f.hasFunctionRows() // only the total has no labels
 	for _, index := range slices.Concat(f.ranking.deciding, further) {
 		if index != lead && (isProfileTotal || f.deservesARow(&pair.Changes[index])) {
 			pair.Leading = append(pair.Leading, index)
@@ -121,7 +123,7 @@ func (f *filePair) deservesARow(change *analysis.Change) bool {
 	if !f.selection.Chosen {
 		return !f.hasFunctionRows() && hasMoved(standingOf(change))
 	}
-	isForOtherFiles := f.name != "" && change.Old.Status == catalog.Missing && change.New.Status == catalog.Missing
+	isForOtherFiles := f.isInFolder() && change.Old.Status == catalog.Missing && change.New.Status == catalog.Missing
 	return !isForOtherFiles
 }
 
@@ -144,8 +146,8 @@ func precedes(a, b analysis.Standing) bool {
 	return slices.Index(precedence, a) < slices.Index(precedence, b)
 }
 
-// worstOf returns the first of the metrics whose standing has precedence. Without metrics that is unknown.
-func worstOf(pair *analysis.Pair, metrics []int) (metric int, standing analysis.Standing) {
+// decidingMetricOf returns the first metric whose standing has precedence. Without metrics, that is unknown.
+func decidingMetricOf(pair *analysis.Pair, metrics []int) (metric int, standing analysis.Standing) {
 	standing = analysis.IsUnknown
 	for place, index := range metrics {
 		own := standingOf(&pair.Changes[index])

@@ -7,7 +7,6 @@ import (
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/analysis"
 	"example.com/metricc.git/internal/label"
-	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/phrase"
 	"example.com/metricc.git/internal/phrase/hint"
 )
@@ -26,43 +25,6 @@ type survey struct {
 
 // A sighting is a broken invariant on one side.
 type sighting struct{ side, invariant string }
-
-// joinHeaders returns a header with the labels and the metrics of all the files, and tells each where its own are.
-func (c *comparer) joinHeaders() *analysis.Header {
-	header := &analysis.Header{}
-	if c.files != nil {
-		first := c.files[0]
-		header = first.selection.Header()
-		header.Metrics = nil
-		header.Profile = first.isProfile() && !c.isFolder
-		header.SortedBy = first.metrics[first.sortIndex].Name
-	}
-	header.Inputs = []string{c.spec.Old, c.spec.New}
-	if c.spec.Source.Overlaps() {
-		header.WhyNoTotals = analysis.OverlapsReason
-	}
-	if c.isFolder {
-		header.Labels = []string{label.Input}
-		header.Lacking = nil // another file may have what the first lacks
-	}
-	type identity struct{ name, unit string }
-	columns := map[identity]int{}
-	for _, f := range c.files {
-		if !f.isOneRow() {
-			header.Labels = list.Distinct(slices.Concat(header.Labels, f.old.labels, f.new.labels))
-		}
-		for i, metric := range f.selection.Header().Metrics {
-			id := identity{name: metric.Name, unit: metric.Unit}
-			if _, ok := columns[id]; !ok {
-				columns[id] = len(header.Metrics)
-				metric.Better = f.metrics[i].Better
-				header.Metrics = append(header.Metrics, metric)
-			}
-			f.columns = append(f.columns, columns[id])
-		}
-	}
-	return header
-}
 
 func (c *comparer) compareAll() (*Outcome, error) {
 	metrics := c.header.Metrics
@@ -106,7 +68,7 @@ func (s *survey) visitTotal(f *filePair) (*analysis.Pair, error) {
 	if err != nil {
 		return nil, err
 	}
-	if f.gatesTotal() {
+	if f.gatesJudgeTotal() {
 		pair.FailsGate = s.judge(f, f.total, pair)
 	}
 	s.findCaveats(f, pair)
@@ -118,7 +80,7 @@ func (s *survey) visit(f *filePair, m *match) error {
 	if err != nil {
 		return err
 	}
-	if !f.gatesTotal() {
+	if !f.gatesJudgeTotal() {
 		pair.FailsGate = s.judge(f, m, pair)
 	}
 	s.rows = append(s.rows, newRow(f, m, pair))
@@ -171,21 +133,25 @@ func (s *survey) checkValues() bool {
 			allNamed = false
 		}
 	}
-	someValue := slices.Contains(s.hasValue, true)
-	switch {
-	case !allNamed || someValue:
-	case slices.ContainsFunc(s.files, (*filePair).differsInProcs):
-		s.remark("no benchmark is on both sides, since their names end in different numbers of CPUs; " +
-			"run both with the same go test -cpu")
-	case s.isFolder:
+	if !allNamed {
+		return false
+	}
+	if !slices.Contains(s.hasValue, true) {
+		s.adviseOnMatching()
+		return false
+	}
+	return !s.hasUnreadable
+}
+
+// adviseOnMatching says why there may be nothing that both sides have.
+func (s *survey) adviseOnMatching() {
+	if s.isFolder {
 		s.advise("nothing has a value on both sides; files are matched by their names within the folders",
 			hint.Shell("to see their files", "ls", "-R", "--", s.spec.Old, s.spec.New))
-	default:
-		s.advise("no metric has a value on both sides; "+
-			"samples are matched by their labels, which --by or --total can drop",
-			hint.FirstOf(hint.Total, hint.EachSide))
+		return
 	}
-	return allNamed && someValue && !s.hasUnreadable
+	s.advise("no metric has a value on both sides; samples are matched by their labels, which --by or --total can drop",
+		hint.FirstOf(hint.Total, hint.EachSide))
 }
 
 // geometricMeans returns the means of the metrics that decide in some file, and then of the further ones.
@@ -209,13 +175,4 @@ func (s *survey) geometricMeans() []analysis.Mean {
 		isListed[column] = true
 	}
 	return means
-}
-
-// inHeader returns the columns of some shown metrics.
-func (f *filePair) inHeader(metrics []int) []int {
-	columns := make([]int, len(metrics))
-	for i, metric := range metrics {
-		columns[i] = f.columns[metric]
-	}
-	return columns
 }
