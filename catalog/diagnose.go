@@ -91,6 +91,7 @@ func annotate(result *Result, node graph.ID, causes []*site, s *scratch, in *Rea
 // addInputFault adds the reading's notes on a column, and then what is wrong with its count.
 func (a *annotation) addInputFault(input *site, in *Reading) {
 	hasReason := false // the reading says why the count is absent
+	hasOverflowed := false
 	for _, n := range in.Notes {
 		if n.Column != input.column {
 			continue
@@ -99,6 +100,8 @@ func (a *annotation) addInputFault(input *site, in *Reading) {
 		switch n.Code {
 		case note.MissingEvent, note.Reset, note.OutOfRange:
 			hasReason = true
+		case note.Overflow:
+			hasOverflowed = true
 		case note.Partial:
 			if !in.hasGap(input.column) {
 				a.result.Bound = "" // the note does not say in which direction the count is wrong
@@ -107,6 +110,8 @@ func (a *annotation) addInputFault(input *site, in *Reading) {
 	}
 	count := in.Counts[input.column]
 	switch {
+	case !graph.Finite(count) && hasOverflowed:
+		a.explained = true
 	case !graph.Finite(count):
 		a.result.Status = Missing
 		a.explained = true

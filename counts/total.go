@@ -9,6 +9,7 @@ import (
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/bind"
 	"example.com/metricc.git/internal/copies"
+	"example.com/metricc.git/internal/graph"
 	"example.com/metricc.git/internal/model"
 	"example.com/metricc.git/internal/note"
 	"example.com/metricc.git/internal/phrase"
@@ -134,6 +135,9 @@ func (s *Sum) totalOf(g *group, column int, all, listing sampleSet) columnTotal 
 		if assumed := g.clock.Assumed(); assumed != nil {
 			t.addNote(note.Assumed, assumedElapsed(assumed))
 		}
+	}
+	if counted.count > 0 && level == nil && !graph.Finite(t.count) {
+		t.addNote(note.Overflow, "the sum of "+event+" is too large for a 64-bit float")
 	}
 	if detail.hasNegatives && t.count >= 0 && level == nil { // a sum below 0 is noted when it is evaluated
 		t.addNote(note.Negative, "the sum of "+event+" includes a negative count")
