@@ -11,6 +11,7 @@ import (
 	"example.com/metricc.git/internal/failure"
 	"example.com/metricc.git/internal/input/record"
 	"example.com/metricc.git/internal/label"
+	"example.com/metricc.git/internal/list"
 )
 
 // maxTimes is how many distinct times the clocks of one sum may hold.
@@ -21,6 +22,7 @@ type labelLayout struct {
 	origin *origin
 	names  []string
 	kept   []keptLabel // sorted by name, so that the order of a file's columns makes no difference
+	isKept []bool      // for each of the names
 	clock  *elapsed.Layout
 	input  int // the number of the reader
 
@@ -48,14 +50,16 @@ func (s *Sum) newLayout(sample *Sample) *labelLayout {
 	}
 	s.isJoined = s.isJoined || sample.origin != nil && sample.origin.joinsFunctions
 	layout := &labelLayout{origin: sample.origin, input: s.inputs[sample.origin]}
+	by := list.NewFoldSet(s.opts.By)
 	for i, l := range sample.Labels {
 		layout.names = append(layout.names, l.Name)
-		if hasFold(s.opts.By, l.Name) {
+		layout.isKept = append(layout.isKept, by.Has(l.Name))
+		if layout.isKept[i] {
 			layout.kept = append(layout.kept, keptLabel{index: i, lower: strings.ToLower(l.Name)})
 		}
 	}
 	sortByName(layout.kept)
-	roleOf := func(name string) label.Role { return s.roleOf(name, sample.origin) }
+	roleOf := func(name string) label.Role { return s.roleOf(name, sample.origin, by) }
 	layout.clock = elapsed.NewLayout(sample.Labels, roleOf)
 	layout.findRoles(roleOf)
 	return layout
@@ -99,8 +103,8 @@ func (l *labelLayout) appendPlace(key []byte, labels []Label) []byte {
 	return appendValues(key, l.places, labels)
 }
 
-// roleOf returns what a label means for elapsed time.
-func (s *Sum) roleOf(name string, from *origin) label.Role {
+// roleOf returns what a label means for elapsed time. by has the labels that the sum keeps.
+func (s *Sum) roleOf(name string, from *origin, by list.FoldSet) label.Role {
 	declared := from.roleOf(name)
 	if name == label.Input {
 		declared = label.Repeat
@@ -108,7 +112,7 @@ func (s *Sum) roleOf(name string, from *origin) label.Role {
 	role := label.Overrule(name, declared, s.opts.Concurrent, s.opts.Sequential)
 	// A label that is kept has one value in each sum, so the clock need not follow it.
 	// As a Stage, it neither splits the time nor is noted as an assumption.
-	if role == label.Unknown && hasFold(s.opts.By, name) {
+	if role == label.Unknown && by.Has(name) {
 		return label.Stage
 	}
 	return role
@@ -137,7 +141,7 @@ func appendValues(key []byte, chosen []keptLabel, labels []Label) []byte {
 func (l *labelLayout) keptOf(labels []Label) []Label {
 	kept := make([]Label, 0, len(l.kept))
 	for i := range labels {
-		if slices.ContainsFunc(l.kept, func(k keptLabel) bool { return k.index == i }) {
+		if l.isKept[i] {
 			kept = append(kept, labels[i])
 		}
 	}
