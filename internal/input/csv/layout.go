@@ -93,7 +93,7 @@ func (l *layout) takeSample(head string, ctx *record.Context) {
 		numbered:  startsWithLabel && !slices.ContainsFunc(rows, startsWithDigit),
 	}
 	l.comments.tagged = startsWithLabel && l.comments.areAllTagged(rows)
-	l.rows = nil
+	l.rows = rows[:0]
 	for _, r := range rows {
 		switch {
 		case l.comments.isComment(r.marked):

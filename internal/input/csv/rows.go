@@ -21,7 +21,7 @@ type row struct {
 func scanRows(head string, separator byte, limit int) []row {
 	const mostComments = 10_000
 	s := scanner{text: []byte(head), separator: separator}
-	var rows []row
+	rows := make([]row, 0, min(limit, bytes.Count(s.text, newline)+1))
 	line := 1
 	faults := 0
 	comments := 0 // they do not count towards the limit

@@ -120,7 +120,7 @@ func (t *table) scannerOf(b *record.Batch) *scanner {
 
 // sample returns the cells of a column in the first rows, without the absent ones.
 func (t *table) sample(column int) []string {
-	var cells []string
+	cells := make([]string, 0, len(t.rows))
 	for _, r := range t.rows {
 		if len(r.cells) == len(t.names) && !isAbsent(r.cells[column]) && !t.repeatsHeader(r.cells) {
 			cells = append(cells, r.cells[column])
@@ -131,7 +131,7 @@ func (t *table) sample(column int) []string {
 
 // wholeRows returns the cells of the first rows, without those that are not data or have another width.
 func (t *table) wholeRows() [][]string {
-	var rows [][]string
+	rows := make([][]string, 0, len(t.rows))
 	for _, r := range t.rows {
 		if len(r.cells) == len(t.names) && !t.repeatsHeader(r.cells) {
 			rows = append(rows, r.cells)
