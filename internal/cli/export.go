@@ -87,9 +87,14 @@ one, the events are those that 'metricc events' would count.`,
 
 // checkTarget refuses the flags that are for other targets.
 func (f *exportFlags) checkTarget(cmd *cobra.Command) error {
+	const choices = "--to sql, --to prometheus, --to go or --to c"
+	forSQL := hint.Set("for SQL", "--to", toSQL)
+	if f.to == "" {
+		return hint.With(errors.New("say what to export: "+choices), forSQL)
+	}
 	if !slices.Contains(exportTargets, f.to) {
-		err := errors.New("say what to export: --to sql, --to prometheus, --to go or --to c")
-		return hint.With(err, hint.Set("for SQL", "--to", "sql"))
+		err := fmt.Errorf("cannot export to %q; use %s", f.to, choices)
+		return hint.With(err, hint.FirstOf(hint.Respell(f.to, exportTargets, "--to"), forSQL))
 	}
 	if f.source.Delta && (f.to == toGo || f.to == toC) {
 		return errors.New("export has no --delta: the code takes the counts of one interval, " +
