@@ -22,7 +22,7 @@ func TestASumThatOverflowsSaysSo(t *testing.T) {
 		program := testenv.Must(generic().Compile(total.Events, &catalog.Options{Metrics: []string{"ipc"}}))(t)
 		result := program.Report(total.Reading).Results[0]
 		if result.Status != c.status || len(result.Notes) != 1 || result.Notes[0].Code != c.code {
-			t.Errorf("%s: got %v with %v, want %v with %s alone", c.table, result.Status, result.Notes, c.status, c.code)
+			t.Errorf("%s: got %v, %v; want %v, %s", c.table, result.Status, result.Notes, c.status, c.code)
 		}
 	}
 }

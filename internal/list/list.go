@@ -21,7 +21,17 @@ func Distinct(names []string) []string {
 
 // Without returns a new list of the names that are not among the unwanted ones.
 func Without(names, unwanted []string) []string {
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(unwanted, name) })
+	isUnwanted := Set(unwanted)
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return isUnwanted[name] })
+}
+
+// Set returns a map that is true for each of the names.
+func Set(names []string) map[string]bool {
+	set := make(map[string]bool, len(names))
+	for _, name := range names {
+		set[name] = true
+	}
+	return set
 }
 
 // FindFold returns the name as the list spells it: the same if the list has that, or else in another letter case.
