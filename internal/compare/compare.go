@@ -67,20 +67,10 @@ func Run(spec Spec) (*Outcome, error) {
 		return nil, err
 	}
 	c := &comparer{spec: spec}
-	var err error
-	c.isFolder, err = areFolders(&spec)
-	if err != nil {
+	if err := c.read(); err != nil {
 		return nil, err
 	}
-	if c.isFolder {
-		err = c.readFolders()
-	} else {
-		err = c.readFiles()
-	}
-	if err != nil {
-		return nil, err
-	}
-	if c.files == nil && !c.isFolder {
+	if c.files == nil && !c.isFolder { // a remark has said why the two files give nothing to compare
 		return &Outcome{}, nil
 	}
 	c.header = c.joinHeaders()
@@ -92,6 +82,19 @@ func (c *comparer) remark(text string) { c.spec.Source.Remark(text) }
 // advise makes a remark, with the command to try next.
 func (c *comparer) advise(text string, next hint.Step) {
 	c.remark(c.spec.Source.Command.Advise(text, next))
+}
+
+// read reads the two files, or the two folders.
+func (c *comparer) read() error {
+	var err error
+	c.isFolder, err = areFolders(&c.spec)
+	if err != nil {
+		return err
+	}
+	if c.isFolder {
+		return c.readFolders()
+	}
+	return c.readFiles()
 }
 
 // readFiles reads two single inputs. If they give nothing to compare, it says why and adds no file.
@@ -125,7 +128,8 @@ func (c *comparer) readFiles() error {
 
 // add matches the samples of a prepared pair of files, and keeps it unless that goes past a limit.
 func (c *comparer) add(f *filePair) error {
-	if err := f.match(); err != nil {
+	f.matchRuns()
+	if err := f.matchTotals(); err != nil {
 		return err
 	}
 	c.files = append(c.files, f)

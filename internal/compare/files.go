@@ -55,6 +55,8 @@ func (f *filePair) reading(like *side) source.Spec {
 	return spec
 }
 
+func (f *filePair) isInFolder() bool { return f.name != "" }
+
 func (f *filePair) isProfile() bool { return f.old.inputs.IsProfile() }
 
 func (f *filePair) isEmpty() bool { return f.old.runs == nil && f.new.runs == nil }
@@ -83,20 +85,41 @@ func (f *filePair) prepare() error {
 	if err := f.chooseMetrics(); err != nil {
 		return err
 	}
-	sortBy := f.sortMetric()
+	sortBy := f.sortMetric() // before the costs are added, so that none of them becomes the leading metric
 	costs, err := f.showCosts()
 	if err != nil {
 		return err
 	}
-	if len(f.selection.Shown) > 0 {
-		sortBy = cmp.Or(sortBy, f.selection.Shown[0].Name)
+	if err := f.setSortIndex(sortBy); err != nil {
+		return err
 	}
-	if sortBy != "" {
-		f.sortIndex, err = f.selection.Need(sortBy)
+	if err := f.compileGates(); err != nil {
+		return err
 	}
+	f.askedMetrics = len(f.selection.Computed()) - costs
+	if err := f.needTimes(); err != nil {
+		return err
+	}
+	return f.compile()
+}
+
+// setSortIndex has the rows ordered by a metric. If that is "", they are ordered by the first shown one.
+func (f *filePair) setSortIndex(metric string) error {
+	if metric == "" {
+		if len(f.selection.Shown) == 0 {
+			return nil
+		}
+		metric = f.selection.Shown[0].Name
+	}
+	index, err := f.selection.Need(metric)
 	if err != nil {
 		return fmt.Errorf("--sort: %w", err)
 	}
+	f.sortIndex = index
+	return nil
+}
+
+func (f *filePair) compileGates() error {
 	for _, condition := range f.spec.FailIf {
 		g, err := newPairGate(condition, f.selection)
 		if err != nil {
@@ -104,11 +127,7 @@ func (f *filePair) prepare() error {
 		}
 		f.gates = append(f.gates, g)
 	}
-	f.askedMetrics = len(f.selection.Computed()) - costs
-	if err := f.needTimes(); err != nil {
-		return err
-	}
-	return f.compile()
+	return nil
 }
 
 func (f *filePair) chooseMetrics() error {
@@ -169,7 +188,10 @@ func (f *filePair) compile() error {
 	f.ranking = f.rankMetrics()
 	f.likeness = newLikenessChecker(f.metrics, f.old.inputs.Setup(), f.new.inputs.Setup())
 	newParams, err := f.new.inputs.Params(f.spec.Select.Params)
+	if err != nil {
+		return err
+	}
 	f.old.selection = f.selection
 	f.new.selection = f.selection.WithParams(newParams)
-	return err
+	return nil
 }

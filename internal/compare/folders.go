@@ -115,7 +115,7 @@ func (r *folderReader) takeInputLabel() (keeps func(name string) bool, err error
 	return keeps, err
 }
 
-// onceEach drops repeated remarks, since forty files would give forty of one.
+// onceEach drops repeated remarks, since each file would make the same ones.
 func onceEach(remark func(string)) func(string) {
 	said := map[string]bool{}
 	return func(text string) {
@@ -139,11 +139,15 @@ type attempt struct {
 	fault error // in the file, and not in the user's flags
 }
 
-func (a attempt) mayBeStray() bool {
-	return a.side == nil && (a.fault == nil || errors.Is(a.fault, counts.ErrFormat) || errors.Is(a.fault, errNoFile))
+// isAbsentOrNotCounts reports whether the folder lacks the file, or has something that is no input, such as a README.
+func (a attempt) isAbsentOrNotCounts() bool {
+	if a.fault == nil {
+		return a.side == nil
+	}
+	return errors.Is(a.fault, counts.ErrFormat) || errors.Is(a.fault, errNotRegular)
 }
 
-var errNoFile = errors.New("this is no regular file")
+var errNotRegular = errors.New("this is not a regular file")
 
 func (r *folderReader) readPair(name string) error {
 	f := &filePair{spec: r.fileSpec, name: name}
@@ -153,17 +157,29 @@ func (r *folderReader) readPair(name string) error {
 	var err error
 	if r.oldNames[name] {
 		before, err = tryToRead(f.spec.Old, f.reading(nil))
+		if err != nil {
+			return err
+		}
 	}
-	if r.newNames[name] && err == nil {
+	if r.newNames[name] {
 		after, err = tryToRead(f.spec.New, f.reading(before.side))
+		if err != nil {
+			return err
+		}
 	}
-	if err != nil {
-		return err
-	}
-	if before.mayBeStray() && after.mayBeStray() {
+	if before.isAbsentOrNotCounts() && after.isAbsentOrNotCounts() {
 		r.summary.Skipped = append(r.summary.Skipped, name)
 		return nil
 	}
+	r.setSides(f, before, after)
+	if f.old == nil { // neither side could be read
+		return nil
+	}
+	return r.preparePair(f)
+}
+
+// setSides gives a pair of files its sides, and records their faults. If only one is usable, the other is made empty.
+func (r *folderReader) setSides(f *filePair, before, after attempt) {
 	f.old = before.side
 	f.new = after.side
 	if f.old != nil && f.new != nil {
@@ -177,13 +193,12 @@ func (r *folderReader) readPair(name string) error {
 	}
 	switch {
 	case f.old == nil && f.new == nil:
-		return nil
+		return
 	case f.old == nil:
 		f.old = f.new.absentTwin()
 	case f.new == nil || after.fault != nil:
 		f.new = f.old.absentTwin()
 	}
-	return r.preparePair(f)
 }
 
 // tryToRead fails only where the other files could not be compared either.
@@ -193,21 +208,28 @@ func tryToRead(path string, spec source.Spec) (attempt, error) {
 		return attempt{fault: err}, nil //nolint:nilerr // a broken link is a fault of this file alone
 	}
 	if !info.Mode().IsRegular() { // a pipe would block, and a link to a folder may lead in a circle
-		return attempt{fault: fmt.Errorf("%s: %w", path, errNoFile)}, nil
+		return attempt{fault: fmt.Errorf("%s: %w", path, errNotRegular)}, nil
 	}
 	s, err := readSide(path, nil, spec)
-	var inInput *counts.Error
-	var inOpening *fs.PathError
-	isOfFile := errors.As(err, &inInput) || errors.As(err, &inOpening) && inOpening.Path == path
 	switch {
 	case err == nil:
 		return attempt{side: s}, nil
 	case errors.Is(err, counts.ErrLimit):
 		return attempt{}, err
-	case isOfFile:
+	case isFaultOfFile(err, path):
 		return attempt{fault: err}, nil
 	}
 	return attempt{}, fmt.Errorf("%s: %w", path, err)
+}
+
+// isFaultOfFile reports whether an error is in the content of the file at path, or came from opening it.
+func isFaultOfFile(err error, path string) bool {
+	var inContent *counts.Error
+	if errors.As(err, &inContent) {
+		return true
+	}
+	var inOpening *fs.PathError
+	return errors.As(err, &inOpening) && inOpening.Path == path
 }
 
 func (r *folderReader) preparePair(f *filePair) error {

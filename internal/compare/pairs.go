@@ -36,8 +36,8 @@ func matchKey(labels []counts.Label) string {
 	return string(label.AppendKey(nil, sorted))
 }
 
-// match gathers the runs of both sides, in the order in which their labels first come.
-func (f *filePair) match() error {
+// matchRuns gathers the runs of both sides, in the order in which their labels first come.
+func (f *filePair) matchRuns() {
 	indexes := make(map[string]int, len(f.old.runs))
 	find := func(s *side, r run) *match {
 		key := matchKey(s.matched(r.labels))
@@ -59,7 +59,10 @@ func (f *filePair) match() error {
 	}
 	f.old.runs = nil
 	f.new.runs = nil
+}
 
+// matchTotals matches the totals of two profiles, if the files are such. Call it after matchRuns.
+func (f *filePair) matchTotals() error {
 	total := match{old: f.old.keptTotal, new: f.new.keptTotal, isTotal: true}
 	switch {
 	case f.isProfileAsOneRow():
@@ -83,8 +86,6 @@ func (f *filePair) labelsOf(m *match) []counts.Label {
 	}
 	return f.new.matched(m.new[0].labels)
 }
-
-func (f *filePair) isInFolder() bool { return f.name != "" }
 
 // withFileName puts the label input first, if the files are in folders.
 func (f *filePair) withFileName(own []counts.Label) []counts.Label {
