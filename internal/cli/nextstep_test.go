@@ -20,6 +20,7 @@ func TestTheCommandThatIsOfferedWorksWhenPasted(t *testing.T) {
 		"F":                                     "metricc eval F",
 		"eval --totl F":                         "metricc eval --total F",
 		"eval -c ivybridge --decimal=. F":       "metricc events -c ivybridge --decimal . F",
+		"eval --level 2 F":                      "metricc events F",
 		"eval -c ivybridge < F":                 "metricc events -c ivybridge",
 		"eval --catalog ivybrige F":             "metricc eval -c ivybridge F",
 		"eval -m ipx,cpi F":                     "metricc eval -m ipc,cpi F",

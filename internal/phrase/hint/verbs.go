@@ -34,6 +34,7 @@ func Catalogs(typed Command) string {
 // Events returns the command that says which events the user's metrics need.
 // It names the user's files if they can be read again, and then says what they lack.
 func (c Command) Events() Command {
+	c = c.Without("--level") // which limits the tree in eval, and in events would select the tree alone
 	if c.IsPiped || c.Verb == "run" {
 		return c.as("events", choosingCatalog, defining, selecting)
 	}

@@ -50,7 +50,7 @@ func NewChangeTable(c *analysis.Comparison) *ChangeTable {
 	}
 	t.only = t.onlyPair()
 	if t.only == nil {
-		numbers := slices.Concat([]Column{{Title: "Metric", IsLabel: true}}, changeColumns())
+		numbers := slices.Concat([]Column{{Title: "Metric"}}, changeColumns())
 		t.columns = withLabels(c.Header, t.layout.labelColumns(), numbers)
 		if c.Header.Profile {
 			t.shareScales()

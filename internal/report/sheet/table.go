@@ -1,7 +1,6 @@
 package sheet
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -101,29 +100,38 @@ func withLabels[T Cell | Column](header *analysis.Header, labels, numbers []T) [
 	return slices.Concat(labels, numbers)
 }
 
-// labelColumns returns a column for each label. The file and the object of a function give way before any number.
+// labelColumns returns a column for each label. Those that only say where a row is from give way before any number.
 func (l Layout) labelColumns() []Column {
 	const (
-		spareFile   = math.MaxInt - 1
-		spareObject = math.MaxInt
-		placeShare  = 0.15
+		firstOriginRank = 1 << 20 // above that of any metric
+		originShare     = 0.15
 	)
-	labels := l.Header.Labels
-	isByFunction := l.Header.Profile && slices.Contains(labels, label.Function) && !slices.Contains(labels, label.Line)
+	origins := l.originLabels()
 	var columns []Column
-	for _, name := range labels {
+	for _, name := range l.Header.Labels {
 		column := Column{Title: phrase.Printable(name), IsLabel: true}
-		switch {
-		case isByFunction && name == label.File:
-			column.Drop = Sacrifice{Rank: spareFile, What: name}
-			column.Share = placeShare
-		case isByFunction && name == label.Object:
-			column.Drop = Sacrifice{Rank: spareObject, What: name}
-			column.Share = placeShare
+		place := slices.Index(origins, name)
+		if place >= 0 {
+			column.Drop = Sacrifice{Rank: firstOriginRank + place, What: name}
+			column.Share = originShare
 		}
 		columns = append(columns, column)
 	}
 	return columns
+}
+
+// originLabels returns the labels that say where a function or a benchmark is from, the most useful first.
+func (l Layout) originLabels() []string {
+	labels := l.Header.Labels
+	switch {
+	case l.Header.Moment != "": // the rows that they would tell apart may be yet to come
+		return nil
+	case slices.Contains(labels, label.Benchmark):
+		return []string{label.Input, label.Pkg}
+	case l.Header.Profile && slices.Contains(labels, label.Function) && !slices.Contains(labels, label.Line):
+		return []string{label.File, label.Object}
+	}
+	return nil
 }
 
 func (l Layout) labelCells(labels []label.Label) []Cell {

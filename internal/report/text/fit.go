@@ -99,7 +99,6 @@ func (f *fitter) offers() []offer {
 
 // sacrifice goes on until the columns have their comfortable widths. It reports whether it made any sacrifice.
 func (f *fitter) sacrifice(rows [][]sheet.Cell) bool {
-	const noColumn = -1
 	lastRank := 0
 	for _, o := range f.offers() {
 		if o.rank != lastRank && f.total((*place).comfortable) <= f.width { // those of one rank go together
@@ -109,7 +108,7 @@ func (f *fitter) sacrifice(rows [][]sheet.Cell) bool {
 		switch {
 		case !o.isDrop:
 			p.isAbridged = true
-		case p.IsLabel && f.countDistinct(rows, o.column) < f.countDistinct(rows, noColumn):
+		case p.IsLabel && f.identifies(o.column, rows):
 			continue
 		default:
 			p.isDropped = true
@@ -119,19 +118,26 @@ func (f *fitter) sacrifice(rows [][]sheet.Cell) bool {
 	return lastRank != 0
 }
 
-// countDistinct returns how many rows the labels that are shown tell apart, without one column.
-func (f *fitter) countDistinct(rows [][]sheet.Cell, without int) int {
-	seen := map[string]bool{}
+// identifies reports whether, without a column of labels, some row would have no label or those of another row.
+func (f *fitter) identifies(column int, rows [][]sheet.Cell) bool {
+	texts := map[string]string{} // of the column, by the other labels
 	for _, row := range rows {
 		var labels []string
 		for i := range f.places {
-			if f.places[i].IsLabel && !f.places[i].isDropped && i != without {
+			if f.places[i].IsLabel && !f.places[i].isDropped && i != column {
 				labels = append(labels, row[i].Text)
 			}
 		}
-		seen[strings.Join(labels, "\n")] = true
+		others := strings.Join(labels, "\n")
+		text := row[column].Text
+		earlier, isSeen := texts[others]
+		isOnlyLabel := text != "" && strings.TrimSpace(others) == ""
+		if isOnlyLabel || isSeen && earlier != text {
+			return true
+		}
+		texts[others] = text
 	}
-	return len(seen)
+	return false
 }
 
 // shareOut gives each column its room, taking from the widest. It reports whether one has less than it had.
@@ -260,5 +266,5 @@ func (f *fitter) leftOut() []string {
 }
 
 func noRoomRemark(leftOut []string) string {
-	return "No room for " + phrase.List(leftOut) + "; piped output has all, as with | less -S."
+	return "No room for " + phrase.List(leftOut) + "; pipe to less -S to see all."
 }

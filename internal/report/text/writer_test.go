@@ -147,3 +147,20 @@ func TestAStreamStillFitsWhenItsCellsGrow(t *testing.T) {
 	requireMatch(t, got, `^time +metric0 +metric1 +metric2\n.*\n\ntime +metric0 +metric1\n`)
 	requireMatch(t, got, `No room for metric2 \[1\]`)
 }
+
+func TestALabelGivesWayOnlyIfTheRowsDoNotNeedIt(t *testing.T) {
+	for second, wantsPkg := range map[string]bool{"Parse": false, "Sort": true, "": true} {
+		header := headerOf(label.Benchmark, 3)
+		header.Labels = append(header.Labels, label.Pkg)
+		var rows []*analysis.Row
+		for i, name := range []string{"Sort", second} {
+			r := row(label.Benchmark, name, []float64{1, 2, 3})
+			r.Labels = append(r.Labels, label.Label{Name: label.Pkg, Value: fmt.Sprint("text", i)})
+			rows = append(rows, r)
+		}
+		got := draw(t, header, 40, rows) // it takes 43 with the package, and 36 without
+		if strings.Contains(got, "text1") != wantsPkg {
+			t.Errorf("beside %q:\n%s", second, got)
+		}
+	}
+}
