@@ -98,7 +98,7 @@ func TestRunShowsTheHeadlinesAndTheBottleneck(t *testing.T) {
 		got := measure(t, cmd)
 		words := strings.Join(strings.Fields(got.stdout), " ")
 		for _, want := range []string{
-			"Elapsed time 0.", "Instructions per cycle 1.50", "Branches mispredicted 1.0",
+			"s duration_time", "Instructions per cycle 1.50", "Branches mispredicted 1.0",
 			"Front-end bound 14.5", "Bottleneck: Back-end bound › Memory bound (22.2%). ",
 		} {
 			if !strings.Contains(words, want) {

@@ -88,3 +88,21 @@ func TestTightBreaksALongWord(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+// No one stretch tells these four apart, since they differ in two places.
+func TestNamesThatStillLookAlikeAreNumbered(t *testing.T) {
+	const same = "one_long_stretch_in_common"
+	var names []wrap.Name
+	for _, pair := range []string{"A1", "A2", "B1", "B2"} {
+		names = append(names, wrap.Name{Text: same + pair[:1] + same + pair[1:] + same, Columns: 12})
+	}
+	var s wrap.Shortener
+	s.Add(names)
+	forms := map[string]bool{}
+	for _, name := range names {
+		forms[s.Of(name)] = true
+	}
+	if len(forms) != len(names) {
+		t.Errorf("got %v", forms)
+	}
+}
