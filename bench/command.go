@@ -3,10 +3,8 @@ package main
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -81,41 +79,4 @@ func (c command) outputSize() (float64, error) {
 		return 0, fmt.Errorf("%s: %w", c.name, err)
 	}
 	return float64(size), nil
-}
-
-// peakMB runs the command, and returns the largest resident size that Linux reported meanwhile, or 0.
-// It polls, because the usage that wait returns would include this program's own, from before the exec.
-func (c command) peakMB(stdin io.Reader) (float64, error) {
-	const pollInterval = 5 * time.Millisecond
-	cmd := c.cmd()
-	cmd.Stdin = stdin
-	if err := cmd.Start(); err != nil {
-		return 0, err
-	}
-	done := make(chan error)
-	go func() { done <- cmd.Wait() }()
-	peak := 0.0
-	for {
-		select {
-		case err := <-done:
-			return peak, err
-		case <-time.After(pollInterval):
-			peak = max(peak, peakMBSoFar(cmd.Process.Pid))
-		}
-	}
-}
-
-// peakMBSoFar returns the high-water mark of a process's resident size, or 0 if it has ended or this is not Linux.
-func peakMBSoFar(pid int) float64 {
-	const kilobytesPerMB = 1024
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-	if err != nil {
-		return 0
-	}
-	_, rest, found := strings.Cut(string(status), "VmHWM:")
-	if !found {
-		return 0
-	}
-	kilobytes, _ := strconv.ParseFloat(strings.Fields(rest)[0], 64) // Linux prints a number
-	return kilobytes / kilobytesPerMB
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"time"
@@ -35,12 +34,13 @@ type diffCase struct {
 func (s *suite) diff() error {
 	const usualRows = 100_000
 	every := []string{"text", "markdown", "html", "csv", "json"}
+	anyOne := []string{"text"}
 	fmt.Println("diff with a gate (at most 300 MB for 100,000 rows, and 2 GB at the limit)")
 	for _, c := range []diffCase{
 		{rows: usualRows, metrics: diffMaxValues / usualRows, formats: every, exitCode: exitGateFailed},
-		{rows: usualRows, metrics: diffMaxValues/usualRows + 1, formats: every[:1], exitCode: exitRefused},
+		{rows: usualRows, metrics: diffMaxValues/usualRows + 1, formats: anyOne, exitCode: exitRefused},
 		{rows: diffMaxSamples, metrics: diffMaxValues / diffMaxSamples, formats: every, exitCode: exitGateFailed},
-		{rows: diffMaxSamples + 1, metrics: 1, formats: every[:1], exitCode: exitRefused},
+		{rows: diffMaxSamples + 1, metrics: 1, formats: anyOne, exitCode: exitRefused},
 	} {
 		if err := s.runDiffCase(c); err != nil {
 			return err
@@ -60,17 +60,22 @@ func (s *suite) runDiffCase(c diffCase) error {
 	args = append(args, "-m", strings.Join(metrics, ","), "--fail-if", gate)
 	for _, format := range c.formats {
 		start := time.Now()
-		peak, err := command{name: metriccName, args: slices.Concat(args, []string{"--format", format})}.peakMB(nil)
-		var exit *exec.ExitError
-		if !errors.As(err, &exit) || exit.ExitCode() != c.exitCode {
-			return fmt.Errorf("%d rows as %s: want the exit code %d, got %w", c.rows, format, c.exitCode, err)
+		diff := command{name: metriccName, args: slices.Concat(args, []string{"--format", format})}
+		used, err := diff.usage()
+		if err != nil {
+			return err
+		}
+		if used.exitCode != c.exitCode {
+			return fmt.Errorf("%d rows as %s: it exits with %d, not %d: %.500s",
+				c.rows, format, used.exitCode, c.exitCode, used.remarks)
 		}
 		outcome := format
 		if c.exitCode == exitRefused {
 			outcome = "refused"
 		}
 		seconds := time.Since(start).Seconds()
-		fmt.Printf("  %7d rows of %2d metrics  %-8s %6.2f s  %5.0f MB\n", c.rows, c.metrics, outcome, seconds, peak)
+		fmt.Printf("  %7d rows of %2d metrics  %-8s %6.2f s  %5.0f MB\n",
+			c.rows, c.metrics, outcome, seconds, used.peakMB)
 	}
 	return nil
 }
@@ -101,12 +106,13 @@ func relabel(path, source string, skipped, rows int) error {
 	lines := bufio.NewScanner(in)
 	out := bufio.NewWriter(file)
 	lines.Scan()
-	_, _ = fmt.Fprintln(out, lines.Text()) // Flush reports an error
-	for row := -skipped; row < rows && lines.Scan(); row++ {
-		if row >= 0 {
-			_, counts, _ := strings.Cut(lines.Text(), ",")
-			_, _ = fmt.Fprintf(out, "row_%d,%s\n", row, counts)
-		}
+	printf(out, "%s\n", lines.Text()) // the header
+	for range skipped {
+		lines.Scan()
+	}
+	for row := 0; row < rows && lines.Scan(); row++ {
+		_, counts, _ := strings.Cut(lines.Text(), ",")
+		printf(out, "row_%d,%s\n", row, counts)
 	}
 	return errors.Join(lines.Err(), out.Flush(), file.Close())
 }

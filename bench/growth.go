@@ -152,7 +152,7 @@ func (s *suite) compareSizes(words string, small, large []string) error {
 	memoryRatio := after.peakMB / before.peakMB
 	verdict := ""
 	if timeRatio > steepRatio || memoryRatio > steepRatio {
-		verdict = "  faster than linear"
+		verdict = "  grows more than linearly"
 	}
 	fmt.Printf("    %-44s %6.3f s %5.1fx  %4.0f MB %4.1fx%s\n",
 		words, before.cpuSeconds, timeRatio, before.peakMB, memoryRatio, verdict)

@@ -144,7 +144,8 @@ func (s *suite) ownContenders() ([]contender, error) {
 // padded copies columns to one array, with a cache line between them as in the C program.
 // Columns of cachedRows that are allocated one by one all start in the same set of the cache.
 func padded(columns [][]float64) [][]float64 {
-	const stride = cachedRows + 8
+	const valuesPerCacheLine = 8
+	const stride = cachedRows + valuesPerCacheLine
 	memory := make([]float64, len(columns)*stride)
 	copies := make([][]float64, len(columns))
 	for i, column := range columns {

@@ -1,7 +1,7 @@
 // Command bench times metricc and its peers in turn, checks that they compute
 // the same values, and prints the ratios. Run it in its own folder:
 //
-//	go run . [-rows 1000000] [-only library,files,variants,startup,profile,sampled,growth,limits]
+//	go run . [-rows 1000000] [-only library,files,variants,startup,profile,sampled,growth,limits,diff]
 //
 // The workload is the catalog in workload/bench.toml, over synthetic counts from
 // ./gen. Its formulas are translated into each peer's language, except for

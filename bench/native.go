@@ -25,6 +25,7 @@ const (
 	float64Size = 8
 )
 
+// goSource makes its NaN by a division, since goDriver has all the imports and math is not among them.
 const goSource = goDriver + `
 var zero float64
 var nan = zero / zero
@@ -48,6 +49,7 @@ func Eval(out *[METRICS]float64, e *[EVENTS]float64) {
 BODY}
 `
 
+// goDriver times Eval over the rows in one file, and writes their values to another.
 const goDriver = `package main
 
 import (

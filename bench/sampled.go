@@ -17,23 +17,23 @@ func (s *suite) sampled() error {
 	return s.perfData()
 }
 
-// goSays returns the one line that a go command prints in metricc's module.
-func goSays(args ...string) (string, error) {
+// goOutput returns the one line that a go command prints in metricc's module.
+func goOutput(args ...string) (string, error) {
 	output, err := command{name: "go", args: slices.Concat([]string{"go", "-C", ".."}, args)}.output()
 	return strings.TrimSpace(output), err
 }
 
 // pprof reads two real profiles: that of the Go compiler, and the largest that pprof tests itself with.
 func (s *suite) pprof() error {
-	tool, err := goSays("tool", "-n", "pprof") // the path of the program, so that the go command is not timed
+	tool, err := goOutput("tool", "-n", "pprof") // the path of the program, so that the go command is not timed
 	if err != nil {
 		return err
 	}
-	root, err := goSays("env", "GOROOT")
+	root, err := goOutput("env", "GOROOT")
 	if err != nil {
 		return err
 	}
-	module, err := goSays("list", "-m", "-f", "{{.Dir}}", "github.com/google/pprof")
+	module, err := goOutput("list", "-m", "-f", "{{.Dir}}", "github.com/google/pprof")
 	if err != nil {
 		return err
 	}
@@ -58,8 +58,10 @@ func (s *suite) pprof() error {
 func (s *suite) perfData() error {
 	fmt.Println("\nCost by function, in a perf.data with stacks")
 	path := s.path("perf.data")
-	record := strings.Fields("record -q -N -e cpu-clock -F 10000 -g -o")
-	if !available("perf", slices.Concat(record, []string{path, "go", "build", "-a", "encoding/json"})...) {
+	record := strings.Fields("record -q -N -e cpu-clock -F 10000 -g")
+	record = append(record, "-o", path, "go", "build", "-a", "encoding/json")
+	isRecorded := available("perf", record...) // the probe is the recording itself
+	if !isRecorded {
 		return nil
 	}
 	script := command{
@@ -96,7 +98,7 @@ func (s *suite) printStackPeaks(script command) error {
 	if err != nil {
 		return err
 	}
-	defer text.Close()
+	defer text.Close() //nolint:errcheck // it is temporary
 	cmd := script.cmd()
 	cmd.Stdout = text
 	if err := cmd.Run(); err != nil {
