@@ -40,7 +40,7 @@ func (r *reporter) dropWeakRatios(dst *Report, samples []float64) {
 		if result.Status == Missing || !s.supports[output.Node].isWeakRatio {
 			continue
 		}
-		// Caveats on a value go with it. Other reasons for having none stay.
+		// The notes on a value are dropped with the value. Notes that say why there is no value are kept.
 		var reasons []Note
 		if result.Status != OK {
 			reasons = result.Notes
@@ -62,8 +62,10 @@ func (s *scratch) supportOf(n *graph.Node, samples []float64) support {
 		operand := s.supports[id]
 		joined.isWeakRatio = joined.isWeakRatio || operand.isWeakRatio
 		isCondition := n.Op == graph.Select && i == 0
+		if !operand.isSampled || isCondition {
+			continue
+		}
 		switch {
-		case !operand.isSampled || isCondition:
 		case !joined.isSampled:
 			joined.isSampled = true
 			joined.samples = operand.samples
@@ -73,7 +75,8 @@ func (s *scratch) supportOf(n *graph.Node, samples []float64) support {
 			joined.samples = min(joined.samples, operand.samples)
 		}
 	}
-	isRatio := n.Op == graph.Div && s.supports[n.Args[1]].isSampled
+	const divisor = 1 // among the operands
+	isRatio := n.Op == graph.Div && s.supports[n.Args[divisor]].isSampled
 	if isRatio && joined.samples < leastSamples {
 		joined.isWeakRatio = true
 	}

@@ -28,11 +28,13 @@ func (r *reporter) screenPlan() *screen.Plan {
 	for _, column := range r.read {
 		plan.Counts = append(plan.Counts, screen.Test{Index: column, Low: 0, High: math.Nextafter(likelyWrap, 0)})
 	}
+	// Only NaN is outside the interval between the infinities.
 	for i, output := range r.outputs {
 		if !output.Never {
 			plan.Values = append(plan.Values, screen.Test{Index: i, Low: math.Inf(-1), High: math.Inf(1)})
 		}
 	}
+	// The interval from 0 to 0 tells apart a negative value, zero, a positive value and NaN.
 	for slot := r.watchedSlots.start; slot < r.watchedSlots.end; slot++ {
 		plan.Watched = append(plan.Watched, screen.Test{Index: slot, Low: 0, High: 0})
 	}

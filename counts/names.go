@@ -7,6 +7,8 @@ import (
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/copies"
 	"example.com/metricc.git/internal/eventname"
+	"example.com/metricc.git/internal/input/record"
+	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/model"
 )
 
@@ -153,4 +155,34 @@ func (n *names) convert(column string, parts eventname.Name, units map[string]st
 		return event, scale
 	}
 	return parts.Event, scale
+}
+
+// showsLayout reports whether a name is that of a known event, so that it shows which cells of a table name events.
+// A benchmark's counter such as operations shows that only if the user names it, since many tables have it as a label.
+func (n *names) showsLayout(event string) bool {
+	if eventname.IsBenchmarkCounter(event) && n.isNewCounter(event) {
+		_, isNamed := list.FindFold(n.extra, event)
+		return isNamed
+	}
+	return n.known(event)
+}
+
+// meaningOf says what the catalog's built-ins take a name for. The user's own definitions
+// do not count, since they may be there for the very counter that has this name.
+func (n *names) meaningOf(name string) record.Meaning {
+	cat := model.Of(n.catalog)
+	defs := cat.Match(name)
+	if defs == nil {
+		defs = cat.MatchIgnoringDashes(name)
+	}
+	if def := cat.Lookup(name); def != nil {
+		defs = append(slices.Clip(defs), def)
+	}
+	switch {
+	case len(defs) == 0 || !defs[0].Pos.File.Builtin:
+		return record.FreeName
+	case defs[0].Kind == model.Event && !eventname.IsRunTime(defs[0].Name) && !eventname.IsClock(defs[0].Name):
+		return record.CountedEvent
+	}
+	return record.TakenName
 }

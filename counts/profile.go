@@ -15,11 +15,10 @@ type (
 
 // openProfile lets the packages of this module reach the model of the input, if it is a profile.
 func (r *Reader) openProfile() {
-	model := r.source.Model
-	if model == nil {
+	if r.source.Model == nil {
 		return
 	}
-	recordOf := record.ProfileRecorder(model)
+	recordOf := record.ProfileRecorder(r.source.Model)
 	plan := r.plans.of(r.source.Total.Events)
 	samplesOf := func(labels []Label, cost profile.Cost) []Sample {
 		row := recordOf(labels, cost)
@@ -30,7 +29,7 @@ func (r *Reader) openProfile() {
 		}
 		return samples
 	}
-	r.profileHandle = profile.NewHandle(&profile.Opened[Sample]{Profile: model, Samples: samplesOf})
+	r.profileHandle = profile.NewHandle(&profile.Opened[Sample]{Profile: r.source.Model, Samples: samplesOf})
 }
 
 // countSamples sets Reading.Samples in what the plan made of a record, if that is from a sampled profile.

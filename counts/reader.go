@@ -49,7 +49,7 @@ type Options struct {
 	// is a series that is cut into pieces by a date, or by a column of numbers that Catalog lacks.
 	Delta bool
 
-	needsHandle //nolint:unused // profile.NeedsOf reaches it
+	needsHandle   //nolint:unused // profile.NeedsOf reaches it
 	requestHandle //nolint:unused // record.Compares reaches it
 }
 
@@ -238,9 +238,12 @@ func (r *Reader) Headers() []string { return slices.Clone(r.source.Headers) }
 // It leaves out the counters that benchmarks define for themselves.
 func (r *Reader) Unknown() []string {
 	unknown := slices.Clone(r.source.Numeric)
+	if r.isOfSuite() {
+		return unknown
+	}
 	seen := map[string]bool{}
 	for _, event := range slices.Concat(r.events...) {
-		if !seen[event] && !r.names.known(event) && !r.addedEvent(event) && !r.isOfSuite() {
+		if !seen[event] && !r.names.known(event) && !r.addedEvent(event) {
 			unknown = append(unknown, event)
 			seen[event] = true
 		}

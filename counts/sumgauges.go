@@ -303,7 +303,7 @@ func (s *Sum) historyOf(g *group) *gaugeHistory {
 			if history.averages == nil {
 				history.averages = map[string]string{}
 			}
-			history.averages[s.events[each.column]] = ""
+			history.averages[s.events[each.column]] = "" // no event weights it, since its level has the weight
 		}
 	}
 	return history

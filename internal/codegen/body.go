@@ -12,7 +12,7 @@ import (
 // A language says how to spell the statements of the function that evaluates.
 // In its forms and helpers, a name that starts with $ is one that the file declares.
 type language struct {
-	forms   [graph.OpCount]string // formats that take the operands; for Input, the index of the count
+	forms   [graph.OpCount]string // formats that take the operands; that of Input takes the count's index
 	guard   string                // a format that gives NaN for an infinite operand, and otherwise the operand
 	define  string                // a format that takes a new variable and its value
 	end     string                // of a statement
@@ -118,6 +118,7 @@ func (p *bodyPrinter) isOverConstants(n *graph.Node) bool {
 	return !slices.ContainsFunc(n.Operands(), isVariable)
 }
 
+// operand returns the text of a node. With needsGuard, that has NaN in place of an infinity.
 func (p *bodyPrinter) operand(id graph.ID, needsGuard bool) string {
 	if !needsGuard {
 		return p.values[id]
@@ -128,6 +129,7 @@ func (p *bodyPrinter) operand(id graph.ID, needsGuard bool) string {
 	return p.guarded[id]
 }
 
+// store prints the statements for one output. Adding 0 turns -0 into 0.
 func (p *bodyPrinter) store(output int, id graph.ID) {
 	p.statement("dst[%d] = %s + 0.0", output, p.values[id])
 	p.statement("sum += %s", p.values[id])
@@ -137,7 +139,8 @@ func (p *bodyPrinter) store(output int, id graph.ID) {
 func hidesInfinity(op graph.Op, operand int) bool {
 	switch op {
 	case graph.Div:
-		return operand == 1
+		const divisor = 1
+		return operand == divisor
 	case graph.Min, graph.Max, graph.Less, graph.LessEq, graph.Equal, graph.NotEqual, graph.Pow, graph.Exp:
 		return true
 	}

@@ -37,12 +37,12 @@ func C(program *Program, opts Options) (string, error) {
 	fmt.Fprintf(&out, names.Replace(cArrays), len(events), len(metrics), elements, l.elements(metrics))
 	out.WriteString(names.Replace(l.helpersFor(eval) + eval + cEpilogue))
 
-	// With the prefix alone for a guard, a second header with that prefix would be skipped without a word.
-	guard := fmt.Sprintf("%s_H_%08X", macroPrefix, crc32.ChecksumIEEE([]byte(out.String())))
-	return fmt.Sprintf("%s\n#ifndef %[2]s\n#define %[2]s\n\n%s\n#endif\n", generatedLine, guard, &out), nil
+	// The include guard has a checksum, or a second header with the same prefix would be skipped silently.
+	includeGuard := fmt.Sprintf("%s_H_%08X", macroPrefix, crc32.ChecksumIEEE([]byte(out.String())))
+	return fmt.Sprintf("%s\n#ifndef %[2]s\n#define %[2]s\n\n%s\n#endif\n", generatedLine, includeGuard, &out), nil
 }
 
-// In the text of C, @ starts the name of a macro, as $ starts any other.
+// In the templates below, @ stands for the prefix of a macro, and $ for that of any other name.
 //
 // GCC announces each flag that changes results with a macro. Clang does not, but it has a pragma against them.
 const cPrologue = `

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/metricc.git/internal/number"
+	"example.com/metricc.git/internal/phrase"
 )
 
 // Flags returns the flags that ask for what the spec does, each with its value, apart from the catalog and the output.
@@ -52,13 +53,9 @@ func (s *Spec) Flags() []string {
 type flagList []string
 
 func (l *flagList) add(name, value string) {
-	if value == "" {
-		return
+	if value != "" {
+		*l = append(*l, phrase.ShellLine([]string{name, value}))
 	}
-	if strings.ContainsAny(value, " \t\n'\"\\<>|&;()$`*?!~#[]{}") {
-		value = "'" + strings.ReplaceAll(value, "'", `'\''`) + "'"
-	}
-	*l = append(*l, name+" "+value)
 }
 
 func (l *flagList) addList(name string, values []string) { l.add(name, strings.Join(values, ",")) }

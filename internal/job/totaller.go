@@ -12,8 +12,10 @@ func (j *job) offerTotals(header *analysis.Header) {
 	if j.spec.WithCalls && header.Profile {
 		header.Calls = j.calls
 	}
+	if !j.spec.WithTotals {
+		return
+	}
 	switch {
-	case !j.spec.WithTotals:
 	case j.spec.Source.Overlaps():
 		header.WhyNoTotals = analysis.OverlapsReason
 	case j.spec.Source.Merge:

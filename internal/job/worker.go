@@ -99,21 +99,25 @@ func (w *worker) prepareRow(sample *counts.Sample) error {
 // prepareBlocks takes as many of the first samples by columns as it can, and returns the rest.
 // Only a sample that may have something new to say goes through prepareRow.
 func (w *worker) prepareBlocks(samples []counts.Sample) (rest []counts.Sample, err error) {
-	for w.valueBuffer != nil {
+	if w.valueBuffer == nil {
+		return samples, nil
+	}
+	for {
 		block := w.evaluator.EvaluateBlock(samples)
 		if block == nil {
-			break
+			return samples, nil
 		}
 		for i := range block.Len() {
 			if block.IsFamiliar(i) {
 				w.valueBuffer.AddValues(samples[i].Labels, block.Values(i))
-			} else if err := w.prepareRow(&samples[i]); err != nil {
+				continue
+			}
+			if err := w.prepareRow(&samples[i]); err != nil {
 				return nil, err
 			}
 		}
 		samples = samples[block.Len():]
 	}
-	return samples, nil
 }
 
 func (w *worker) noticeValues(row *analysis.Row) {

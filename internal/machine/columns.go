@@ -215,7 +215,8 @@ func (c *columnCode) run(dst, columns [][]float64, useAVX2 bool) {
 		if n > lanes {
 			n -= n % lanes // the rows left over make a last block, for the portable kernel
 		}
-		c.runBlock(dst, columns, *scratch, start, n, useAVX2 && n%lanes == 0)
+		fillsLanes := n%lanes == 0
+		c.runBlock(dst, columns, *scratch, start, n, useAVX2 && fillsLanes)
 		start += n
 	}
 	c.scratch.put(scratch)

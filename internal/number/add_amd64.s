@@ -6,6 +6,10 @@
 #define LESS 1
 #define DIFFERS 4 // or either is NaN
 
+#define CACHE_LINE 64
+
+// This is addExactlyPortable. Y0 has four sums, Y1 their terms, Y2 the new sums, and Y7 zeros.
+//
 // func addFoursAVX(sums, terms []float64) int
 TEXT ·addFoursAVX(SB), NOSPLIT, $0-56
 	MOVQ   sums_base+0(FP), DI
@@ -44,20 +48,20 @@ TEXT ·prefetchBytes(SB), NOSPLIT, $0-17
 	MOVQ start+0(FP), SI
 	MOVQ size+8(FP), DX
 	ADDQ SI, DX
-	ANDQ $~63, SI
+	ANDQ $~(CACHE_LINE-1), SI
 	CMPB toChange+16(FP), $0
 	JNE  change
 
 read:
 	PREFETCHT0 (SI)
-	ADDQ       $64, SI
+	ADDQ       $CACHE_LINE, SI
 	CMPQ       SI, DX
 	JCS        read
 	RET
 
 change:
 	BYTE $0x0f; BYTE $0x0d; BYTE $0x0e // PREFETCHW (SI), which the assembler does not know
-	ADDQ $64, SI
+	ADDQ $CACHE_LINE, SI
 	CMPQ SI, DX
 	JCS  change
 	RET

@@ -47,11 +47,13 @@ var powersOfFive = [32]uint64{
 // The bytes are strconv's.
 func Append(dst []byte, v float64) []byte {
 	raw := math.Float64bits(v)
-	halvings := exponentBias - raw>>fractionBits&exponentMask
-	if halvings-1 >= mostHalvings {
+	exponent := (raw >> fractionBits) & exponentMask
+	halvings := exponentBias - exponent
+	if halvings-1 >= mostHalvings { // from 2^52 up, halvings-1 wraps around, so this tests both ends
 		return appendRare(dst, v)
 	}
-	digits, last, decimals := shortest(raw&(hiddenBit-1)|hiddenBit, halvings)
+	mantissa := raw&(hiddenBit-1) | hiddenBit
+	digits, last, decimals := shortest(mantissa, halvings)
 
 	const zeros = 0x3030303030303030 // "00000000"
 	high := eightDigits(digits / 1e8)
@@ -64,7 +66,7 @@ func Append(dst []byte, v float64) []byte {
 
 	// The masks change no value, but spare the bounds checks.
 	point := (lastDigitAt - decimals) & 31
-	leadingZeros := (digits - 1e15) >> 63 // there are 15 digits or 16
+	leadingZeros := (digits - 1e15) >> 63 // 1 if there are only 15 digits, and 0 for 16
 	first := min(firstDigitAt+leadingZeros, point-1) & 31
 	wholeDigits := (point - first) & 31
 	end := endOfDigits(high, low, last)
@@ -79,6 +81,8 @@ func Append(dst []byte, v float64) []byte {
 	dst = slices.Grow(dst, 1+room)[:start+1+room]
 	dst[start] = '-'
 	start += int(raw >> 63)
+
+	// The copies have fixed sizes, which needs no call. What they write past the end is cut off.
 	out := (*[room]byte)(dst[start:])
 	*(*[16]byte)(out[:]) = [16]byte(text[first:])
 	out[wholeDigits] = '.'
@@ -104,15 +108,27 @@ func shortest(mantissa, halvings uint64) (digits, last, decimals uint64) {
 	const almostHalf = 1<<63 - 1
 	_, roundsUp := bits.Add64(rest, almostHalf+tenths&1, 0) // a tie goes to the even one
 	needsLast := (reachesBelow | reachesAbove) - 1          // all ones, or 0
-	return digits + reachesAbove, (tenths + roundsUp) & needsLast, decimals
+	last = (tenths + roundsUp) & needsLast
+	return digits + reachesAbove, last, decimals
 }
 
 // eightDigits spreads a number below 1e8 into one digit a byte, the first in the lowest.
-// Each step splits all the parts so far in two, by a multiplication that divides.
+//
+// Each step splits all the parts so far in two. It divides them by d, with a multiplication and a shift.
+// Adding quotient * (2^k - d) then leaves each remainder in place, with its quotient k bits above it.
 func eightDigits(n uint64) uint64 {
-	fours := n + (n*109951163>>40)*(1<<32-1e4)
-	twos := fours + (fours*10486>>20&0x0000007f0000007f)*(1<<16-100)
-	ones := twos + (twos*103>>10&0x000f000f000f000f)*(1<<8-10)
+	const (
+		over1e4 = 1<<40/10_000 + 1
+		over100 = 1<<20/100 + 1
+		over10  = 1<<10/10 + 1
+
+		// These keep the quotient of each part, and clear what has spilled from the part above it.
+		quotientsOf100 = 0x0000007f_0000007f
+		quotientsOf10  = 0x000f_000f_000f_000f
+	)
+	fours := n + (n*over1e4>>40)*(1<<32-1e4)
+	twos := fours + ((fours*over100>>20)&quotientsOf100)*(1<<16-100)
+	ones := twos + ((twos*over10>>10)&quotientsOf10)*(1<<8-10)
 	return bits.ReverseBytes64(ones)
 }
 

@@ -69,6 +69,12 @@ HALF(byteBefore<>, 0, 0x0605040302010000, 0x0e0d0c0b0a090807, 0x161514131211100f
 HALF(byteBefore<>, 32, 0x262524232221201f, 0x2e2d2c2b2a292827, 0x363534333231302f, 0x3e3d3c3b3a393837)
 VECTOR(byteBefore<>)
 
+// The predicates of VPCMPUQ and VCMPPD, and the classes of VFPCLASSPD.
+#define LESS $1
+#define GREATER $6
+#define ORDERED $7
+#define ZERO_OR_NAN $0x87
+
 // The constants that stay in registers.
 #define ONE Z16
 #define OVER_100 Z17
@@ -99,12 +105,20 @@ VECTOR(byteBefore<>)
 #define IS_NUMBER K2
 #define IS_TAKEN K3
 
-// EIGHT_DIGITS is eightDigits.
+// EIGHT_DIGITS is eightDigits of format.go, in place. It overwrites t.
 #define EIGHT_DIGITS(n, t) \
-	VPMULUDQ.BCST over1e4<>(SB), n, t; VPSRLQ $40, t, t; VPMULUDQ.BCST split1e4<>(SB), t, t; VPADDQ t, n, n; \
-	VPMULHUW OVER_100, n, t; VPSRLW $3, t, t; VPMULLD.BCST split100<>(SB), t, t; VPADDD t, n, n; \
-	VPMULHUW OVER_10, n, t; VPMULLW SPLIT_10, t, t; VPADDW t, n, n; \
-	VPSHUFB REVERSE, n, n
+	VPMULUDQ.BCST over1e4<>(SB), n, t;  \
+	VPSRLQ        $40, t, t;            \
+	VPMULUDQ.BCST split1e4<>(SB), t, t; \
+	VPADDQ        t, n, n;              \
+	VPMULHUW      OVER_100, n, t;       \
+	VPSRLW        $3, t, t;             \
+	VPMULLD.BCST  split100<>(SB), t, t; \
+	VPADDD        t, n, n;              \
+	VPMULHUW      OVER_10, n, t;        \
+	VPMULLW       SPLIT_10, t, t;       \
+	VPADDW        t, n, n;              \
+	VPSHUFB       REVERSE, n, n
 
 // The frame has three masks for each slot: the bytes to keep, those to move up, and the point.
 #define KEEP 0
@@ -113,12 +127,19 @@ VECTOR(byteBefore<>)
 
 // WRITE_PAIR writes two slots, whose masks are at an offset.
 #define WRITE_PAIR(lanes, offset) \
-	VMOVDQA64 HIGH, Z9; VPERMT2Q.Z LOW, lanes, DIGIT_LANES, Z9; VPERMQ LAST, lanes, LAST_LANES, Z9; \
-	VPORQ EMPTY_SLOTS, Z9, Z9; \
-	KMOVQ (MOVE+offset)(SP), K4; VPERMB Z9, BYTE_BEFORE, K4, Z9; \
-	KMOVQ (DOT+offset)(SP), K4; VMOVDQU8 POINTS, K4, Z9; \
-	KMOVQ (KEEP+offset)(SP), K4; VPCOMPRESSB Z9, K4, Z9; \
-	VMOVDQU64 Z9, (DI); POPCNTQ (KEEP+offset)(SP), AX; ADDQ AX, DI
+	VMOVDQA64   HIGH, Z9;                    \
+	VPERMT2Q.Z  LOW, lanes, DIGIT_LANES, Z9; \
+	VPERMQ      LAST, lanes, LAST_LANES, Z9; \
+	VPORQ       EMPTY_SLOTS, Z9, Z9;         \
+	KMOVQ       (MOVE+offset)(SP), K4;       \
+	VPERMB      Z9, BYTE_BEFORE, K4, Z9;     \
+	KMOVQ       (DOT+offset)(SP), K4;        \
+	VMOVDQU8    POINTS, K4, Z9;              \
+	KMOVQ       (KEEP+offset)(SP), K4;       \
+	VPCOMPRESSB Z9, K4, Z9;                  \
+	VMOVDQU64   Z9, (DI);                    \
+	POPCNTQ     (KEEP+offset)(SP), AX;       \
+	ADDQ        AX, DI
 
 // func formatAVX512(out []byte, values []float64) (cells, length int)
 TEXT ·formatAVX512(SB), NOSPLIT, $96-64
@@ -138,9 +159,9 @@ TEXT ·formatAVX512(SB), NOSPLIT, $96-64
 	VPADDQ.BCST  two<>(SB), PAIR_0, PAIR_1
 	VPADDQ.BCST  two<>(SB), PAIR_1, PAIR_2
 	VPADDQ.BCST  two<>(SB), PAIR_2, PAIR_3
-	MOVL         $0x66, AX
+	MOVL         $0b01100110, AX // H and L of both slots
 	KMOVB        AX, DIGIT_LANES
-	MOVL         $0x88, AX
+	MOVL         $0b10001000, AX // T of both slots
 	KMOVB        AX, LAST_LANES
 
 eight:
@@ -162,14 +183,14 @@ eight:
 	VPBROADCASTQ bias<>(SB), Z9
 	VPSUBQ       Z10, Z9, Z9
 	VPSUBQ       ONE, Z9, Z10
-	VPCMPUQ.BCST $1, mostHalvings<>(SB), Z10, IS_FAST // less
-	VFPCLASSPDZ  $0x87, VALUES, K4                    // zero or NaN
+	VPCMPUQ.BCST LESS, mostHalvings<>(SB), Z10, IS_FAST
+	VFPCLASSPDZ  ZERO_OR_NAN, VALUES, K4
 	KORTESTB     IS_FAST, K4
 	JCC          rare
 
 digits:
 	// Z10 is the gap. Outside the fast path it is 0, and so are all the digits.
-	VCMPPD          $7, VALUES, VALUES, IS_NUMBER // ordered
+	VCMPPD          ORDERED, VALUES, VALUES, IS_NUMBER
 	VPMULUDQ.BCST.Z log10Of2<>(SB), Z9, IS_FAST, DECIMALS
 	VPSRLQ          $const_log10Of2Bits, DECIMALS, DECIMALS
 	VPERMQ          ·powersOfFive(SB), DECIMALS, Z11 // of the lowest three bits
@@ -190,14 +211,14 @@ digits:
 	// Round to an integer within half a gap, or else to a tenth.
 	VPSRLQ           $1, Z10, Z10
 	VPADDQ           Z10, Z11, Z12
-	VPCMPUQ.BCST     $6, almostOne<>(SB), Z12, K4 // greater: it reaches above
+	VPCMPUQ.BCST     GREATER, almostOne<>(SB), Z12, K4 // it reaches above
 	VPADDQ           ONE, DIGITS, K4, DIGITS
-	VPCMPUQ          $1, Z10, Z11, K5             // less: it reaches below
+	VPCMPUQ          LESS, Z10, Z11, K5 // it reaches below
 	KORB             K4, K5, K4
 	KNOTB            K4, K4
 	VPSLLQ           $2, Z11, Z12
 	VPADDQ           Z12, Z11, Z11
-	VPADDQ           Z11, Z11, Z11                // ten times the fraction
+	VPADDQ           Z11, Z11, Z11 // ten times the fraction
 	VPSRLQ           $const_fractionBits, Z11, Z12
 	VPANDQ           ONE, Z12, Z12
 	VPADDQ.BCST      almostHalf<>(SB), Z11, Z11
@@ -218,7 +239,7 @@ digits:
 	VPBROADCASTQ lastDigitAt<>(SB), Z11
 	VPSUBQ       DECIMALS, Z11, POINT
 	VPBROADCASTQ firstDigitAt<>(SB), Z9
-	VPCMPUQ.BCST $1, tenTo15<>(SB), DIGITS, K4 // less
+	VPCMPUQ.BCST LESS, tenTo15<>(SB), DIGITS, K4
 	VPADDQ       ONE, Z9, K4, Z9
 	VPSUBQ       ONE, POINT, FIRST
 	VPMINUQ      Z9, FIRST, IS_FAST, FIRST
@@ -233,7 +254,7 @@ digits:
 	VPSUBQ       Z9, END, END
 	VPTESTMQ     LAST, LAST, K4
 	VPADDQ       ONE, Z11, K4, END
-	VPCMPUQ      $6, POINT, END, K4 // greater
+	VPCMPUQ      GREATER, POINT, END, K4
 	VPMAXUQ      POINT, END, END
 	VPADDQ       ONE, END, K4, END
 

@@ -12,7 +12,7 @@ import (
 const maxRemembered = 1 << 17
 
 // A fitCache remembers the answers of [Machine.Fits]. Events with the same constraints are of one
-// class, and an answer holds for all the groups with as many events of each class.
+// class, and an answer holds for all the groups with the same number of events in each class.
 type fitCache struct {
 	machine Machine
 	classOf map[*model.Def]uint64
@@ -23,7 +23,8 @@ type fitCache struct {
 	key     []byte
 }
 
-// A shape stands for all the groups that have as many events of each class.
+// A shape stands for all the groups that have the same number of events in each class.
+// There is one for each such key, so its address identifies it.
 type shape struct {
 	room int // the most general counters that they leave free
 }
@@ -40,8 +41,12 @@ func (m Machine) newFitCache(events []*model.Def) *fitCache {
 	for _, event := range events {
 		users[setting{resource: event.Resource, value: event.Setting}]++
 	}
-	c := &fitCache{machine: m, classOf: map[*model.Def]uint64{}, answers: map[string]bool{}}
-	c.shapes = map[string]*shape{}
+	c := &fitCache{
+		machine: m,
+		classOf: map[*model.Def]uint64{},
+		answers: map[string]bool{},
+		shapes:  map[string]*shape{},
+	}
 	classes := map[string]uint64{}
 	for _, event := range events {
 		shared := event.Setting

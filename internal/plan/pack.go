@@ -61,7 +61,11 @@ func withoutSubsets(sets [][]*model.Def) [][]*model.Def {
 	byRarity := func(a, b *model.Def) int { return len(keptWith[a]) - len(keptWith[b]) }
 	for _, set := range sets {
 		containsSet := func(other []*model.Def) bool { return lacking(other, set) == 0 }
-		if len(set) == 0 || slices.ContainsFunc(keptWith[slices.MinFunc(set, byRarity)], containsSet) {
+		if len(set) == 0 {
+			continue
+		}
+		rarest := slices.MinFunc(set, byRarity) // a set that contains this one has that event too
+		if slices.ContainsFunc(keptWith[rarest], containsSet) {
 			continue
 		}
 		kept = append(kept, set)

@@ -14,41 +14,41 @@ import (
 // The more common events are in many groups, but a group that lacks the rarer ones needs room for them.
 // The groups are filed by their shape, so one test passes over all those that have no such room.
 type packer struct {
-	fits    *fitCache
-	rarity  map[*model.Def]int     // the number of sets that have each event
-	groups  [][]*model.Def         // of the current order
-	holders map[*model.Def]shelves // the groups that have each event
-	all     shelves
+	fits     *fitCache
+	setsWith map[*model.Def]int     // the number of sets that have each event
+	groups   [][]*model.Def         // of the current order
+	holders  map[*model.Def]shelves // the groups that have each event
+	all      shelves
 }
 
 // shelves hold the indexes of some groups, by their shape and then in rising order. No shelf is empty.
 type shelves map[*shape][]int
 
-func (s shelves) add(of *shape, group int) {
-	at, _ := slices.BinarySearch(s[of], group)
-	s[of] = slices.Insert(s[of], at, group)
+func (s shelves) add(key *shape, group int) {
+	at, _ := slices.BinarySearch(s[key], group)
+	s[key] = slices.Insert(s[key], at, group)
 }
 
-func (s shelves) remove(of *shape, group int) {
-	if len(s[of]) == 1 {
-		delete(s, of)
+func (s shelves) remove(key *shape, group int) {
+	if len(s[key]) == 1 {
+		delete(s, key)
 		return
 	}
-	at, _ := slices.BinarySearch(s[of], group)
-	s[of] = slices.Delete(s[of], at, at+1)
+	at, _ := slices.BinarySearch(s[key], group)
+	s[key] = slices.Delete(s[key], at, at+1)
 }
 
 // newPacker returns a packer for these sets, in any order.
 func (m Machine) newPacker(sets [][]*model.Def) *packer {
-	p := &packer{rarity: map[*model.Def]int{}, holders: map[*model.Def]shelves{}, all: shelves{}}
+	p := &packer{setsWith: map[*model.Def]int{}, holders: map[*model.Def]shelves{}, all: shelves{}}
 	var events []*model.Def
 	for _, set := range sets {
 		for _, event := range set {
-			if p.rarity[event] == 0 {
+			if p.setsWith[event] == 0 {
 				events = append(events, event)
 				p.holders[event] = shelves{}
 			}
-			p.rarity[event]++
+			p.setsWith[event]++
 		}
 	}
 	p.fits = m.newFitCache(events)
@@ -64,11 +64,11 @@ func (p *packer) packInOrder(sets [][]*model.Def) [][]*model.Def {
 	}
 	for _, set := range sets {
 		best := p.bestGroup(set)
-		switch best.added {
-		case noGroup.added:
+		switch {
+		case best == noGroup:
 			p.groups = append(p.groups, slices.Clone(set))
 			p.update(len(p.groups)-1, shelves.add)
-		case 0:
+		case best.added == 0:
 			// A group has the whole set already.
 		default:
 			p.update(best.group, shelves.remove)
@@ -80,11 +80,11 @@ func (p *packer) packInOrder(sets [][]*model.Def) [][]*model.Def {
 }
 
 // update adds a group to all the shelves that it belongs on, or removes it from them.
-func (p *packer) update(group int, change func(s shelves, of *shape, group int)) {
-	of := p.fits.shapeOf(p.groups[group])
-	change(p.all, of, group)
+func (p *packer) update(group int, change func(s shelves, key *shape, group int)) {
+	key := p.fits.shapeOf(p.groups[group])
+	change(p.all, key, group)
 	for _, event := range p.groups[group] {
-		change(p.holders[event], of, group)
+		change(p.holders[event], key, group)
 	}
 }
 
@@ -100,7 +100,7 @@ func (c choice) isBetter(than choice) bool {
 // bestGroup finds, among the groups that the set fits in, the first that it adds the fewest events to.
 func (p *packer) bestGroup(set []*model.Def) choice {
 	rarestFirst := slices.Clone(set)
-	slices.SortFunc(rarestFirst, func(a, b *model.Def) int { return cmp.Compare(p.rarity[a], p.rarity[b]) })
+	slices.SortFunc(rarestFirst, func(a, b *model.Def) int { return cmp.Compare(p.setsWith[a], p.setsWith[b]) })
 	best := noGroup
 	for i, event := range rarestFirst {
 		best = p.improve(best, set, p.holders[event], rarestFirst[:i])
@@ -115,11 +115,12 @@ func (p *packer) improve(best choice, set []*model.Def, candidates shelves, lack
 		return best
 	}
 	roomNeeded := generalTaken(lacked)
-	for of, shelf := range candidates { // the best choice does not depend on their order
-		if len(lacked) > 0 && (of.room < roomNeeded || !p.fits.together(p.groups[shelf[0]], lacked)) {
-			continue
+	for key, shelf := range candidates { // the best choice does not depend on their order
+		example := p.groups[shelf[0]] // all the groups of a shape have room for the same events
+		hasRoom := len(lacked) == 0 || key.room >= roomNeeded && p.fits.together(example, lacked)
+		if hasRoom {
+			best = p.improveFrom(best, set, shelf, len(lacked))
 		}
-		best = p.improveFrom(best, set, shelf, len(lacked))
 	}
 	return best
 }

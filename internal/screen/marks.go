@@ -31,16 +31,16 @@ func (m *marks) reset() {
 	}
 }
 
-// next returns the words that take the next test, as it shifts the earlier ones up.
+// next returns the words for the next test. The caller shifts its outcome into them.
 func (m *marks) next() []uint64 {
 	words := m.words[m.tests/testsPerWord]
 	m.tests++
 	return words
 }
 
-func (m *marks) addTests(tests []Test, of *table) {
+func (m *marks) addTests(tests []Test, block *table) {
 	for _, test := range tests {
-		column := of.columns[test.Index]
+		column := block.columns[test.Index]
 		mark(m.next()[:len(column)], column, test.Low, test.High)
 	}
 }

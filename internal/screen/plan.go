@@ -14,11 +14,11 @@ type Plan struct {
 	Counts []Test // of columns
 	Values []Test // of the outputs that can have a value
 
-	// Watched tests the slots that decide what a fault is and how far it goes: divisors, arguments and conditions.
+	// Watched tests the divisors, arguments and conditions. They decide the cause of a fault, and what it affects.
 	Watched []Test
 	Bases   []int // those of them that are raised to a power
 
-	Ranges     []Test // a slot that has no value breaks none
+	Ranges     []Test // NaN counts as in range
 	Invariants []Invariant
 }
 

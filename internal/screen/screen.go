@@ -39,20 +39,21 @@ type Screen struct {
 	values        []float64 // of one row
 
 	// Each of these has some words for every row of the block.
-	faults   marks // of the counts and the values
-	steering marks // of the watched slots
-	checks   marks // of the ranges and the invariants
+	faults  marks // of the counts and the values
+	watched marks // of the watched slots
+	checks  marks // of the ranges and the invariants
 
-	hasSoundRow bool            // there has been a row without a fault
-	broken      []uint64        // the checks that such rows have broken
-	patterns    map[string]bool // the marks of the rows that had a fault
-	key         []byte
+	hasFaultlessRow bool            // there has been a row without a fault
+	broken          []uint64        // the checks that such rows have broken
+	patterns        map[string]bool // the marks of the rows that had a fault
+	key             []byte
 }
 
 // New returns a screen to which no row is familiar yet.
 func New(plan *Plan) *Screen {
 	rows := blockCells / max(1, len(plan.Read)+plan.Slots)
-	rows = min(max(rows-rows%MinRows, MinRows), maxRows)
+	rows -= rows % MinRows
+	rows = min(max(rows, MinRows), maxRows)
 	s := &Screen{
 		plan:     plan,
 		rows:     rows,
@@ -60,7 +61,7 @@ func New(plan *Plan) *Screen {
 		slots:    newTable(plan.Slots, indexes(plan.Slots), rows),
 		values:   make([]float64, plan.Outputs),
 		faults:   newMarks(len(plan.Counts)+len(plan.Values), rows),
-		steering: newMarks(len(plan.Watched), rows),
+		watched:  newMarks(len(plan.Watched), rows),
 		checks:   newMarks(len(plan.Ranges)+len(plan.Invariants), rows),
 		patterns: map[string]bool{},
 	}
@@ -83,8 +84,8 @@ func (s *Screen) Evaluate(rows [][]float64) {
 	s.faults.reset()
 	s.faults.addTests(s.plan.Counts, &s.counts)
 	s.faults.addTests(s.plan.Values, &s.slots)
-	s.steering.reset()
-	s.steering.addTests(s.plan.Watched, &s.slots)
+	s.watched.reset()
+	s.watched.addTests(s.plan.Watched, &s.slots)
 	s.checks.reset()
 	s.checks.addTests(s.plan.Ranges, &s.slots)
 	s.checks.keepOutside()
@@ -99,20 +100,21 @@ func (s *Screen) Values(row int) []float64 {
 	return s.values
 }
 
-// IsFamiliar reports whether every note, broken invariant and presence of a value that a report of the
-// row would have was in that of an earlier row for which it returned false. The caller must report those.
+// IsFamiliar reports whether a report of the row would say nothing new: no new note, no newly broken
+// invariant, and no value for a metric that had none. If it returns false, the caller must make
+// that report, since the screen then remembers the row as reported.
 func (s *Screen) IsFamiliar(row int) bool {
 	if s.faults.hasAny(row) {
 		return s.hasFamiliarFaults(row)
 	}
-	isFamiliar := s.hasSoundRow
+	isFamiliar := s.hasFaultlessRow
 	brokenCount := 0
 	for i, word := range s.checks.words {
 		isFamiliar = isFamiliar && word[row]&^s.broken[i] == 0
 		brokenCount += bits.OnesCount64(word[row])
 	}
 	if !isFamiliar && brokenCount <= bind.MaxSet { // past that, a report may leave some of them out
-		s.hasSoundRow = true
+		s.hasFaultlessRow = true
 		for i, word := range s.checks.words {
 			s.broken[i] |= word[row]
 		}
@@ -122,7 +124,7 @@ func (s *Screen) IsFamiliar(row int) bool {
 
 func (s *Screen) hasFamiliarFaults(row int) bool {
 	s.key = appendMarks(s.key[:0], &s.faults, row)
-	s.key = appendMarks(s.key, &s.steering, row)
+	s.key = appendMarks(s.key, &s.watched, row)
 	s.key = appendMarks(s.key, &s.checks, row)
 	if s.patterns[string(s.key)] {
 		return true

@@ -1,7 +1,6 @@
 package source
 
 import (
-	"slices"
 	"strings"
 
 	"example.com/metricc.git/counts"
@@ -9,8 +8,8 @@ import (
 	"example.com/metricc.git/internal/profile"
 )
 
-// CutInputFilters is for a job that opens the files of a folder one at a time. It returns a test of whether
-// the conditions of --where on the label input keep the file of a name, and the other conditions.
+// CutInputFilters is for a job that opens the files of a folder one at a time. It splits the conditions of --where.
+// keeps reports whether a file's name passes all those on the label input, and others are the rest.
 func CutInputFilters(where []string) (keeps func(name string) bool, others []string, err error) {
 	var onInput []filter
 	for _, text := range where {
@@ -25,7 +24,12 @@ func CutInputFilters(where []string) (keeps func(name string) bool, others []str
 		}
 	}
 	keeps = func(name string) bool {
-		return !slices.ContainsFunc(onInput, func(f filter) bool { return !f.keeps(name) })
+		for _, f := range onInput {
+			if !f.keeps(name) {
+				return false
+			}
+		}
+		return true
 	}
 	return keeps, others, nil
 }

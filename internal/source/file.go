@@ -41,20 +41,17 @@ type file struct {
 
 // openFile reads the start of an input. earlier are the files before it.
 func openFile(input io.Reader, opts *counts.Options, earlier []*file) (*file, error) {
-	first := input
-	var preview io.Reader
+	start := input
+	canReadAgain := false
 	if len(earlier) >= keptOpen {
-		preview = previewOf(input)
+		start, canReadAgain = previewOf(input)
 	}
-	if preview != nil {
-		first = preview
-	}
-	reader, err := counts.NewReader(first, opts)
+	reader, err := counts.NewReader(start, opts)
 	if err != nil {
 		return nil, err
 	}
 	f := describeFile(opts.Name, reader)
-	if preview == nil || f.profile != nil { // the model of a profile is kept in any case
+	if !canReadAgain || f.profile != nil { // the model of a profile is kept in any case
 		f.reader = reader
 		return f, nil
 	}
@@ -64,20 +61,21 @@ func openFile(input io.Reader, opts *counts.Options, earlier []*file) (*file, er
 	return f, nil
 }
 
-// previewOf returns a reader of the input that does not move its position, or nil if it is no file.
-func previewOf(input io.Reader) io.Reader {
+// previewOf returns a reader of the input that does not move its position.
+// If the input cannot seek, it returns the input itself and false.
+func previewOf(input io.Reader) (preview io.Reader, ok bool) {
 	seekable, ok := input.(interface {
 		io.ReaderAt
 		io.Seeker
 	})
 	if !ok {
-		return nil
+		return input, false
 	}
 	start, err := seekable.Seek(0, io.SeekCurrent)
 	if err != nil { // it is a pipe or a terminal
-		return nil
+		return input, false
 	}
-	return io.NewSectionReader(seekable, start, math.MaxInt64-start)
+	return io.NewSectionReader(seekable, start, math.MaxInt64-start), true
 }
 
 func describeFile(name string, reader *counts.Reader) *file {
@@ -100,18 +98,18 @@ func (f *file) detachFromReader(previous *file) {
 	f.headers = detached(f.headers, previous.headers)
 	f.unknown = detached(f.unknown, previous.unknown)
 	for i, events := range f.events {
-		var like []string
+		var previousEvents []string
 		if i < len(previous.events) {
-			like = previous.events[i]
+			previousEvents = previous.events[i]
 		}
-		f.events[i] = detached(events, like)
+		f.events[i] = detached(events, previousEvents)
 	}
 }
 
-// detached returns like if that has the same names, and otherwise a copy of them.
-func detached(names, like []string) []string {
-	if names != nil && slices.Equal(names, like) {
-		return like
+// detached returns a copy of the names. If the previous file has the same ones, it shares those instead.
+func detached(names, previous []string) []string {
+	if names != nil && slices.Equal(names, previous) {
+		return previous
 	}
 	copied := slices.Clone(names)
 	for i := range copied {

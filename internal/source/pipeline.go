@@ -29,7 +29,8 @@ type tray struct {
 
 // A pipeline reads one file. A goroutine reads, decodes and prepares a batch, so that its data stays in
 // one core's cache. Batches commit in the order of the input, but no goroutine waits for its turn, since
-// waking it would take as long as a batch. It takes a spare tray, and whoever commits the batch ahead commits both.
+// waking it would take as long as a batch. A goroutine that is early leaves its tray in the queue and takes
+// a spare one. The goroutine that commits the batch ahead then commits the one that was left too.
 type pipeline struct {
 	inputs    *Inputs
 	file      *file

@@ -181,8 +181,8 @@ func (f *Finder) findClaimants(records []record.Record) []*claimant {
 	return claimants
 }
 
-// seldomBlankIn also goes by the table's first rows if a batch is too short to show what is usual. Such a
-// batch may have nothing but the totals, as does the last line of a table if that has no line end.
+// seldomBlankIn is findSeldomBlank for one batch. A short batch cannot show what is usual, so the
+// table's first rows count too. For example, a last line without a line end is a batch of its own.
 func (f *Finder) seldomBlankIn(records []record.Record) []bool {
 	const shortBatch = 16
 	seldom := findSeldomBlank(records)

@@ -8,7 +8,8 @@ type tally struct {
 	count, sum      [trackedColumns]float64
 	lowest, highest [trackedColumns]float64
 
-	// Deviations are taken from the first value at first, so that large and close values lose no digits.
+	// offsets and squares sum each value's distance from the first value, and its square.
+	// Squaring the values themselves would lose the digits in which large and close ones differ.
 	first, offsets, squares [trackedColumns]float64
 }
 

@@ -46,8 +46,8 @@ func (c *columnTotal) add(other columnTotal) {
 // It is false for a statistic that takes more than a columnTotal holds.
 func (c columnTotal) gives(s statistic, stated float64) bool {
 	n := float64(c.count)
-	ofSample := c.squares / (n - 1) // the variance
-	ofPopulation := c.squares / n
+	sampleVariance := c.squares / (n - 1)
+	populationVariance := c.squares / n
 	switch s {
 	case total:
 		return isRounded(stated, c.sum)
@@ -58,11 +58,11 @@ func (c columnTotal) gives(s statistic, stated float64) bool {
 	case maximum:
 		return stated == c.highest
 	case variance:
-		return isRounded(stated, ofSample) || isRounded(stated, ofPopulation)
+		return isRounded(stated, sampleVariance) || isRounded(stated, populationVariance)
 	case deviation:
-		return isRounded(stated, math.Sqrt(ofSample)) || isRounded(stated, math.Sqrt(ofPopulation))
+		return isRounded(stated, math.Sqrt(sampleVariance)) || isRounded(stated, math.Sqrt(populationVariance))
 	case variation: // as a fraction, or in percent
-		fraction := math.Sqrt(ofSample) / c.mean()
+		fraction := math.Sqrt(sampleVariance) / c.mean()
 		return isRounded(stated, fraction) || isRounded(stated, 100*fraction)
 	case rowCount:
 		return stated == n
@@ -83,12 +83,15 @@ func (c columnTotal) isStatisticOf(data columnTotal, s statistic) bool {
 
 // hasSpreadNear allows for the digits that a program loses if it works out a variance from sums of squares.
 func (c columnTotal) hasSpreadNear(s statistic, stated float64) bool {
+	if s != deviation && s != variance {
+		return false
+	}
 	const lost = 1e-3
 	spread := c.squares / float64(c.count-1)
 	if s == deviation {
 		spread = math.Sqrt(spread)
 	}
-	return (s == deviation || s == variance) && math.Abs(stated-spread) <= lost*spread
+	return math.Abs(stated-spread) <= lost*spread
 }
 
 // trackedColumns is how many columns the running totals follow. That is proof

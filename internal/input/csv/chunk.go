@@ -60,6 +60,7 @@ func (c *chunker) next(b *record.Batch) error {
 
 func (c *chunker) readMore(chunk []byte) []byte {
 	// How much is read must not depend on the memory that the batch happens to have.
+	// A chunk is filled up to its usual size. One that is half full already has a long row, and grows past that.
 	room := c.size - len(chunk)
 	if room < c.size/2 {
 		room = max(c.size, len(chunk)/4)

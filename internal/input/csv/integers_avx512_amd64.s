@@ -28,6 +28,10 @@ GLOBL evenCells<>(SB), RODATA|NOPTR, $64
 PAIR(beforeEnd<>, 0, 0xf7f6f5f4f3f2f1f0, 0xfffefdfcfbfaf9f8)
 GLOBL beforeEnd<>(SB), RODATA|NOPTR, $16
 
+// The predicates of VPCMPB and VPCMPUB.
+#define NOT_LESS $5
+#define GREATER $6
+
 // The constants that stay in registers.
 #define INDEXES Z16
 #define EVEN_CELLS Z17
@@ -54,27 +58,42 @@ GLOBL beforeEnd<>(SB), RODATA|NOPTR, $16
 #define AT_NEWLINES K4
 #define AT_NO_DIGITS K5
 
-// LOAD_WINDOW puts 64 bytes in Z0, and their values as digits in Z8. The predicate 5 is "not less".
+// LOAD_WINDOW puts 64 bytes in Z0, and their values as digits in Z8.
 #define LOAD_WINDOW(address) \
-	VMOVDQU64 address, Z0; VPSUBB ZEROS, Z0, Z8; \
-	VPCMPEQB SEPARATORS, Z0, AT_SEPARATORS; VPCMPEQB NEWLINES, Z0, AT_NEWLINES; VPCMPUB $5, TENS, Z8, AT_NO_DIGITS
+	VMOVDQU64 address, Z0;                      \
+	VPSUBB    ZEROS, Z0, Z8;                    \
+	VPCMPEQB  SEPARATORS, Z0, AT_SEPARATORS;    \
+	VPCMPEQB  NEWLINES, Z0, AT_NEWLINES;        \
+	VPCMPUB   NOT_LESS, TENS, Z8, AT_NO_DIGITS
 
 #define FILL_BYTES(value, z) MOVL $(value), AX; VPBROADCASTB AX, z
 #define FILL_WORDS(value, z) MOVL $(value), AX; VPBROADCASTD AX, z
 
-// FIND_CELLS keeps in ENDS those of the cells that come before any other byte, or at it, and that dst has room for.
+// FIND_CELLS cuts ENDS off after the first bit of OTHERS, and after the last cell that dst has room for.
+// It jumps to done if no cell is left.
 // It sets STARTS and LENGTH to match, and leaves a mask of LENGTH bits in BX.
 #define FIND_CELLS \
-	BLSMSKQ OTHERS, OTHERS; ANDQ OTHERS, ENDS; \
-	PDEPQ ENDS, R9, ENDS; LZCNTQ ENDS, AX; JCS done; \
-	MOVL $64, LENGTH; SUBL AX, LENGTH; MOVQ $-1, BX; SHRXQ AX, BX, BX; \
-	LEAQ 1(ENDS)(ENDS*1), STARTS; ANDQ BX, STARTS
+	BLSMSKQ OTHERS, OTHERS;          \
+	ANDQ    OTHERS, ENDS;            \
+	PDEPQ   ENDS, R9, ENDS;          \
+	LZCNTQ  ENDS, AX;                \
+	JCS     done;                    \
+	MOVL    $64, LENGTH;             \
+	SUBL    AX, LENGTH;              \
+	MOVQ    $-1, BX;                 \
+	SHRXQ   AX, BX, BX;              \
+	LEAQ    1(ENDS)(ENDS*1), STARTS; \
+	ANDQ    BX, STARTS
 
 // FOUR_CELLS gathers the digits of four cells from Z1, by their starts in Z2 and ends in Z3, and joins them in fours.
 #define FOUR_CELLS(cells, z) \
-	VPERMB Z3, cells, z; VPADDB BEFORE_END, z, z; VPERMB Z2, cells, Z7; \
-	VPCMPB $5, Z7, z, K1; VPERMB.Z Z1, z, K1, z; \
-	VPMADDUBSW JOIN_ONES, z, z; VPMADDWD JOIN_TWOS, z, z
+	VPERMB     Z3, cells, z;        \
+	VPADDB     BEFORE_END, z, z;    \
+	VPERMB     Z2, cells, Z7;       \
+	VPCMPB     NOT_LESS, Z7, z, K1; \
+	VPERMB.Z   Z1, z, K1, z;        \
+	VPMADDUBSW JOIN_ONES, z, z;     \
+	VPMADDWD   JOIN_TWOS, z, z
 
 // func readIntegersAVX512(dst []float64, text []byte, separator byte) (cells, length int)
 TEXT ·readIntegersAVX512(SB), NOSPLIT, $0-72
@@ -96,9 +115,9 @@ TEXT ·readIntegersAVX512(SB), NOSPLIT, $0-72
 	FILL_BYTES('0', ZEROS)
 	FILL_BYTES(10, TENS)
 	FILL_BYTES(const_maxDigits, MAX_DIGITS)
-	FILL_WORDS(0x010a010a, JOIN_ONES)
-	FILL_WORDS(0x00010064, JOIN_TWOS)
-	FILL_WORDS(0x00012710, JOIN_FOURS)
+	FILL_WORDS(0x010a010a, JOIN_ONES) // the bytes 10, 1, 10, 1
+	FILL_WORDS((1<<16)|100, JOIN_TWOS)
+	FILL_WORDS((1<<16)|10000, JOIN_FOURS)
 	FILL_WORDS(100000000, JOIN_EIGHTS)
 	CMPQ SI, R8
 	JHI  done
@@ -136,7 +155,7 @@ convert:
 	VPCOMPRESSB.Z INDEXES, K1, Z2
 	VPCOMPRESSB.Z INDEXES, K2, Z3
 	VPSUBB        X2, X3, X4
-	VPCMPUB       $6, MAX_DIGITS, X4, K1 // greater
+	VPCMPUB       GREATER, MAX_DIGITS, X4, K1
 	KORTESTB      K1, K1
 	JNE           done
 	VPTESTNMB     X4, X4, K2             // the empty cells

@@ -9,8 +9,8 @@ import (
 	"example.com/metricc.git/internal/number"
 )
 
-// isCounterOfBenchmarks reports whether a column is a built-in counter such as operations. A table may as well
-// have such numbers to tell its rows apart, so the column is a label too, unless the command needs only its counts.
+// isCounterOfBenchmarks reports whether a column is a built-in counter such as operations. Such numbers
+// may also be what tells the rows apart, so the column is a label too, unless the command needs only its counts.
 func (w *wide) isCounterOfBenchmarks(name string) bool {
 	return eventname.IsBenchmarkCounter(name) && w.IsNewCounter != nil && w.IsNewCounter(name)
 }
@@ -23,7 +23,7 @@ func (w *wide) wantsPerOp() bool {
 	})
 }
 
-// countInLabel returns the number in a cell that is a label too, and so may have any text. That gives NaN.
+// countInLabel returns the number in a cell that is a label too. It returns NaN if the cell has other text.
 func (w *wide) countInLabel(cell string) float64 {
 	count, err := number.Parse(cell, w.decimal)
 	if err != nil {

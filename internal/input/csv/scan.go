@@ -112,7 +112,7 @@ func (s *scanner) word() (cell []byte, ok bool) {
 			s.pos += i + 1
 			return text[:i], true
 		}
-		if c <= '"' || c >= utf8.RuneSelf {
+		if c <= '"' || c >= utf8.RuneSelf { // the control characters and the space come before the quote
 			break
 		}
 	}

@@ -24,6 +24,10 @@ type wideColumn struct {
 	label    string // or ""
 }
 
+func (c *wideColumn) isOnlyEvent() bool { return c.event != noColumn && c.label == "" }
+
+func (c *wideColumn) isOnlyLabel() bool { return c.label != "" && c.event == noColumn }
+
 // wide reads a table that has a column for each event.
 type wide struct {
 	*table
@@ -85,19 +89,18 @@ func (w *wide) assignColumns() (*record.Source, error) {
 		hasCatalog := w.Known != nil
 		isCounter := numeric && w.isCounterOfBenchmarks(name)
 
+		isEvent := known || isCounter || numeric && (!hasCatalog || vendorStyle().MatchString(name))
+		if isEvent {
+			column.event = len(w.events)
+			w.events = append(w.events, event)
+			w.scales = append(w.scales, scale)
+			source.Headers = append(source.Headers, name)
+		}
 		switch {
-		case isCounter && !w.wantsPerOp():
-			column.event = len(w.events)
+		case isCounter && !w.wantsPerOp(): // it is a label too
 			column.label = name
-			w.events = append(w.events, event)
-			w.scales = append(w.scales, scale)
-			source.Headers = append(source.Headers, name)
 			labels = append(labels, record.Label{Name: name})
-		case known || isCounter || numeric && (!hasCatalog || vendorStyle().MatchString(name)):
-			column.event = len(w.events)
-			w.events = append(w.events, event)
-			w.scales = append(w.scales, scale)
-			source.Headers = append(source.Headers, name)
+		case isEvent:
 			eventColumns = append(eventColumns, i)
 		case name != "" || w.isUnnamedLabel(i):
 			column.label = labelName(name, i)
@@ -179,10 +182,10 @@ func (w *wide) isUnnamedLabel(column int) bool {
 func (w *wide) countAdjacentEvents() {
 	adjacent := 0
 	for i, column := range slices.Backward(w.columns) {
-		if column.event == noColumn || column.label != "" {
-			adjacent = 0
-		} else {
+		if column.isOnlyEvent() {
 			adjacent++
+		} else {
+			adjacent = 0
 		}
 		w.columns[i].adjacent = adjacent
 	}
@@ -279,7 +282,7 @@ func (w *wide) decodeRow(s *scanner, b *record.Batch, counts []float64) error {
 			return w.wrongWidth(s, s.cellStart, i+1)
 		}
 		column := &w.columns[i]
-		if column.label != "" && column.event == noColumn {
+		if column.isOnlyLabel() {
 			if word, ok := s.word(); ok {
 				b.Labels = append(b.Labels, record.Label{Name: column.label, Value: string(word)})
 				continue
@@ -292,7 +295,7 @@ func (w *wide) decodeRow(s *scanner, b *record.Batch, counts []float64) error {
 			return err
 		}
 		switch {
-		case column.event != noColumn && column.label == "":
+		case column.isOnlyEvent():
 			count, digits := leadingInteger(cell)
 			if digits < len(cell) || digits > maxDigits {
 				count, err = w.count(s, s.cellStart, i, w.names[i], string(cell))

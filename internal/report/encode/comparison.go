@@ -35,7 +35,7 @@ func (e *CSV) AppendPair(dst []byte, pair *analysis.Pair) []byte {
 	return endLine(dst)
 }
 
-// AppendPair appends one line of a comparison. It leaves out the changes that are foreign.
+// AppendPair appends one line of a comparison. It leaves out the metrics that only other files of a folder have.
 func (e *JSON) AppendPair(dst []byte, pair *analysis.Pair) []byte {
 	if pair.Catalog == "" {
 		dst = append(dst, e.start...)
