@@ -21,11 +21,16 @@ type (
 )
 
 const (
-	groupsAhead  = 32   // that are found before any is added to
-	entriesAhead = 8    // of the cache, that are fetched before they are needed
-	cachedFrom   = 5000 // samples; a smaller sum is not worth the memory of a groupCache
-	cacheBits    = 13
-	longestShort = 16
+	// groupsAhead is how many groups are found before counts are added to any of them.
+	groupsAhead = 32
+	// entriesAhead is how many samples early an entry of the groupCache is prefetched.
+	entriesAhead = 8
+	// minSamplesForCache keeps a small sum from paying for the memory of a groupCache.
+	minSamplesForCache = 5000
+	// cacheIndexBits gives a groupCache 8,192 entries.
+	cacheIndexBits = 13
+	// maxShortText is the most bytes that the two words of a shortText hold.
+	maxShortText = 16
 )
 
 func (s *Sum) addAll(samples []Sample) error {
@@ -52,8 +57,8 @@ func (s *Sum) addAll(samples []Sample) error {
 	return nil
 }
 
-// findGroups appends the groups of up to groupsAhead samples, until one is unlike
-// the last that was added, or has a new group.
+// findGroups appends the groups of up to groupsAhead samples. It stops at a sample that needs
+// a new group, or whose events or names of labels differ from those of the last sample added.
 func (s *Sum) findGroups(groups []*group, samples []Sample) []*group {
 	if s.schema == nil || s.schema.shared == nil || s.layout.origin == nil {
 		return groups
@@ -80,14 +85,14 @@ func (s *Sum) findGroups(groups []*group, samples []Sample) []*group {
 // knownGroupOf returns nil if the group is new.
 func (s *Sum) knownGroupOf(sample *Sample) *group {
 	kept := s.layout.kept
-	if len(kept) != 1 || s.samples < cachedFrom {
+	if len(kept) != 1 || s.samples < minSamplesForCache {
 		return s.lookUp(sample)
 	}
 	if s.cache == nil {
 		s.cache = &groupCache{label: kept[0].lower}
 	}
 	value := sample.Labels[kept[0].index].Value
-	if len(value) > longestShort || s.cache.label != kept[0].lower {
+	if len(value) > maxShortText || s.cache.label != kept[0].lower {
 		return s.lookUp(sample)
 	}
 	key := shortTextOf(value)
@@ -112,16 +117,16 @@ func (s *Sum) prefetchEntry(sample *Sample) {
 }
 
 // A groupCache finds a group by the value of its one label, with one access to memory where a map takes three.
-// Each value has one place in it. The first to come keeps that, so the cores soon only read the cache.
+// Each value hashes to one entry. An entry is never replaced, so the cores soon only read the cache.
 type groupCache struct {
-	entries [1 << cacheBits]struct {
+	entries [1 << cacheIndexBits]struct {
 		value shortText
 		group *group
 	}
 	label string // in lower case
 }
 
-// A shortText holds a text of up to longestShort bytes. Its head and tail may overlap.
+// A shortText holds a text of up to maxShortText bytes. Its head and tail may overlap.
 type shortText struct {
 	head, tail uint64
 	length     int
@@ -142,4 +147,4 @@ func shortTextOf(text string) shortText {
 }
 
 // place returns the index of the text's entry in a groupCache.
-func (t shortText) place() uint64 { return scramble(t.head+t.tail<<1) >> (64 - cacheBits) }
+func (t shortText) place() uint64 { return scramble(t.head+t.tail<<1) >> (64 - cacheIndexBits) }

@@ -73,7 +73,8 @@ type sampleGate struct {
 // Run evaluates the inputs, and hands the result to sink. ok is false, and a
 // remark has said why, if a gate failed or something that was wanted has no value.
 func Run(spec Spec, sink analysis.Sink) (ok bool, err error) {
-	if stackSink, ok := sink.(analysis.StackSink); ok {
+	stackSink, wantsStacks := sink.(analysis.StackSink)
+	if wantsStacks {
 		return true, spec.Stacks().Write(stackSink)
 	}
 	spec.Source.Columns = slices.Concat(catalogs.NamesUsed(&spec.Select.Options, spec.FailIf...), spec.Order.Names())

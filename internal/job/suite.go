@@ -12,7 +12,7 @@ func (j *job) joinRunsOfBenchmarks() {
 }
 
 // failOnHiddenFailures fails the gates for each benchmark that failed, if the samples were summed.
-// The sample of such a run has no counts, so no gate passes it on its own, but a sum would hide it.
+// The sample of such a run has no counts, so it would fail every gate, but a sum hides it among the other runs.
 func (j *job) failOnHiddenFailures() {
 	if len(j.gates) == 0 || !j.spec.Source.Sums() {
 		return

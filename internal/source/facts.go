@@ -62,8 +62,8 @@ func (in *Inputs) Unmeasured() []record.Unmeasured {
 func (in *Inputs) OwnCounters() []string {
 	var names []string
 	for _, f := range in.files {
-		if suite := f.facts.Suite; suite != nil {
-			names = append(names, suite.OwnCounters...)
+		if f.facts.Suite != nil {
+			names = append(names, f.facts.Suite.OwnCounters...)
 		}
 	}
 	return list.Distinct(names)
