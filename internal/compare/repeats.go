@@ -3,7 +3,6 @@ package compare
 import (
 	"fmt"
 	"hash/maphash"
-	"slices"
 	"strconv"
 
 	"example.com/metricc.git/counts"
@@ -64,7 +63,7 @@ func (s *side) tallyRow(sample *counts.Sample, repeats int) {
 	t.rows++
 	t.repeats = t.repeats || repeats > 1
 	for _, l := range sample.Labels {
-		if slices.Contains(s.labels, l.Name) {
+		if s.isMatched[l.Name] {
 			continue
 		}
 		if _, found := list.FindFold(repeatNames, l.Name); found {

@@ -18,6 +18,7 @@ type side struct {
 	inputs    *source.Inputs       // closed
 	selection *selection.Selection // with the params that its input was saved with
 	labels    []string             // that samples are matched by
+	isMatched map[string]bool      // true for each of those
 	runs      []run                // until they are matched
 	total     *counts.Sample       // of a profile, or nil
 	keptTotal []run                // one run, the total of what --where keeps of a profile; nil if there is none
@@ -47,6 +48,7 @@ func readSide(path string, reader io.Reader, spec source.Spec) (*side, error) {
 	}
 	defer inputs.Release()
 	s := &side{inputs: inputs, labels: matchedLabels(inputs, &spec)}
+	s.isMatched = list.Set(s.labels)
 	if inputs.IsProfile() {
 		totals, err := inputs.ProfileTotals()
 		if err != nil {
@@ -85,7 +87,9 @@ func (s *side) keep(sample *counts.Sample) {
 }
 
 // absentTwin returns a side without samples, to stand for a file that the other folder lacks.
-func (s *side) absentTwin() *side { return &side{inputs: s.inputs, labels: s.labels, isAbsent: true} }
+func (s *side) absentTwin() *side {
+	return &side{inputs: s.inputs, labels: s.labels, isMatched: s.isMatched, isAbsent: true}
+}
 
 // eventLists returns the lists of events that the samples have. A list may come more than once.
 func (s *side) eventLists() [][]string {
@@ -164,7 +168,7 @@ func (s *side) isDrilled() bool { return s.inputs.Saved() != nil && s.inputs.Sav
 func (s *side) matched(all []counts.Label) []counts.Label {
 	var labels []counts.Label
 	for _, l := range all {
-		if slices.Contains(s.labels, l.Name) {
+		if s.isMatched[l.Name] {
 			labels = append(labels, l)
 		}
 	}
