@@ -79,7 +79,9 @@ func showAll(s *selection.Selection, names []string) error {
 func sharedEvents(s *selection.Selection) []string {
 	var shared []string
 	for _, event := range s.Lists[0] {
-		lacksIt := func(events []string) bool { return !slices.Contains(events, event) }
+		// One input may have cycles:ppp, as perf records by default, where another has cycles.
+		isSame := func(other string) bool { return eventname.Split(other) == eventname.Split(event) }
+		lacksIt := func(events []string) bool { return !slices.ContainsFunc(events, isSame) }
 		if !slices.ContainsFunc(s.Lists, lacksIt) && !bind.IsAggregateColumn(event) {
 			shared = append(shared, event)
 		}

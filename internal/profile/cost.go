@@ -70,8 +70,9 @@ func (p *Profile) Read(cost Cost) Reading {
 		}
 		if event.CountsSamples {
 			r.makeRoomForErrors()
-			r.StdErr[i] = math.Sqrt(tally.Squares) / perUnit
-			r.Samples[i] = tally.Samples
+			period := cmp.Or(event.Period, 1)
+			r.StdErr[i] = math.Sqrt(tally.Squares*period) / perUnit
+			r.Samples[i] = tally.Samples / period
 		}
 	}
 	return r

@@ -46,6 +46,9 @@ type Event struct {
 	PerUnit float64
 	// CountsSamples says that the number of samples behind each cost is known, and so is its error.
 	CountsSamples bool
+	// Period is 0 if the tallies count the samples. Otherwise they take each unit
+	// of Sum for a sample, and Period is how many of those units one sample stands for.
+	Period float64
 	// Weights is nil for a recorded event. A derived one is the sum of the recorded ones times these.
 	Weights []float64
 }

@@ -71,7 +71,7 @@ func (in *Inputs) ProfileTotals() ([]*counts.Sample, error) {
 	if len(in.files) == 1 {
 		return totals, nil
 	}
-	sum := counts.NewSum(&counts.SumOptions{Mean: in.spec.Merge})
+	sum := counts.NewSum(&counts.SumOptions{Catalog: in.catalog, Mean: in.spec.Merge})
 	for _, total := range totals {
 		if err := sum.Add(total); err != nil {
 			return nil, err

@@ -1,14 +1,13 @@
 // Package folded reads folded stacks, as stackcollapse-perf.pl, async-profiler and py-spy write them.
 //
 // Each line is "root;…;leaf COUNT". The count follows the last space, since names
-// may hold spaces. It is taken for a number of samples, unless some count is a fraction.
+// may hold spaces. It is taken for a number of samples, unless the counts are fractions or too large.
 package folded
 
 import (
 	"bytes"
 	"errors"
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 
@@ -45,7 +44,7 @@ func hasStacks(head string, ctx *record.Context) bool {
 	lines := 0
 	hasCalls := false
 	for line := range text.Lines(head) {
-		if line[0] == '#' {
+		if line[0] == '#' || isBareCount(line) {
 			continue
 		}
 		stack, _, ok := cutCount([]byte(line))
@@ -64,6 +63,9 @@ func hasStacks(head string, ctx *record.Context) bool {
 	}
 	return hasCalls
 }
+
+// isBareCount reports whether a line without its spaces has only a count. py-spy writes that for an empty stack.
+func isBareCount(line string) bool { return strings.Trim(line, "0123456789") == "" }
 
 func hasTwoCounts(head string) bool {
 	for line := range text.Lines(head) {
@@ -89,13 +91,13 @@ func cutCount(line []byte) (stack []byte, count float64, ok bool) {
 
 // A parser sums the lines by their stacks.
 type parser struct {
-	names        profile.Names
-	stacks       *profile.StackSet
-	sites        map[string]profile.SiteID // by function
-	sample       profile.Sample            // memory for one line
-	keepsCalls   bool
-	hasFractions bool
-	symbols      profile.SymbolCheck
+	names      profile.Names
+	stacks     *profile.StackSet
+	sites      map[string]profile.SiteID // by function
+	sample     profile.Sample            // memory for one line
+	keepsCalls bool
+	counts     countSurvey
+	symbols    profile.SymbolCheck
 }
 
 func read(input *text.Reader, ctx *record.Context) (*record.Source, error) {
@@ -106,10 +108,13 @@ func read(input *text.Reader, ctx *record.Context) (*record.Source, error) {
 		keepsCalls: request.KeepsCalls(),
 	}
 	isCutOff := false
-	err := input.Each(func(line []byte) error {
-		line = bytes.TrimSpace(line)
+	err := input.Each(func(raw []byte) error {
+		line := bytes.TrimSpace(raw)
 		if len(line) == 0 || line[0] == '#' {
 			return nil
+		}
+		if raw[0] == ' ' && isBareCount(string(line)) {
+			line = append([]byte(profile.Unknown+" "), line...)
 		}
 		stack, count, ok := cutCount(line)
 		switch {
@@ -124,9 +129,10 @@ func read(input *text.Reader, ctx *record.Context) (*record.Source, error) {
 	if err != nil {
 		return nil, err
 	}
+	period := p.counts.period(ctx.Warn)
 	model := &profile.Profile{
 		Names:  &p.names,
-		Events: []profile.Event{{Name: profile.SamplesEvent, CountsSamples: !p.hasFractions}},
+		Events: []profile.Event{{Name: profile.SamplesEvent, CountsSamples: period > 0, Period: period}},
 		Costs:  p.stacks,
 		Labels: []string{label.Function},
 	}
@@ -138,7 +144,7 @@ func read(input *text.Reader, ctx *record.Context) (*record.Source, error) {
 }
 
 func (p *parser) add(stack []byte, count float64) error {
-	p.hasFractions = p.hasFractions || count != math.Trunc(count)
+	p.counts.add(count)
 	p.sample.Frames = p.sample.Frames[:0]
 	for len(stack) > 0 {
 		var function []byte

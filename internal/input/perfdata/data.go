@@ -13,12 +13,13 @@ import (
 
 // A fileHeader is the start of struct perf_file_header.
 type fileHeader struct {
-	Magic      [8]byte
-	Size       uint64
-	AttrSize   uint64
-	Attrs      [2]uint64
-	DataOffset uint64
-	DataSize   uint64
+	Magic       [8]byte
+	Size        uint64
+	AttrSize    uint64
+	AttrsOffset uint64
+	AttrsSize   uint64
+	DataOffset  uint64
+	DataSize    uint64
 }
 
 // pipeHeaderSize is the size of the whole header, if perf record wrote to a pipe. The records follow it.
@@ -39,7 +40,11 @@ const (
 type dataSection struct {
 	records *io.SectionReader
 	order   binary.ByteOrder
+	events  eventTable // empty if perf record wrote to a pipe
 }
+
+// An eventTable says where the file describes its events. size is that of one entry.
+type eventTable struct{ offset, size, count uint64 }
 
 // findData checks that the file has all its records.
 func findData(file *os.File) (dataSection, error) {
@@ -73,6 +78,7 @@ func findSection(file io.ReaderAt, size int64) (dataSection, error) {
 			size, h.DataSize)
 	default:
 		data.records = io.NewSectionReader(file, int64(h.DataOffset), int64(h.DataSize))
+		data.events = eventTable{offset: h.AttrsOffset, size: h.AttrSize, count: h.AttrsSize / max(h.AttrSize, 1)}
 	}
 	return data, nil
 }

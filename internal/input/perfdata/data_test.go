@@ -28,8 +28,6 @@ func fileOf(records ...[]byte) []byte {
 	return append(file, data...)
 }
 
-const recordSample = 9
-
 func TestLostSamplesAreCountedOnce(t *testing.T) {
 	sample := recordOf(recordSample, 1000, 2000)
 	for _, c := range []struct {
@@ -92,6 +90,7 @@ func FuzzRecords(f *testing.F) {
 			return
 		}
 		data.survey()
+		_, _ = data.moveToCalls(memoryFile(slices.Clone(file))) // it must not panic
 		if data.records.Size() > int64(len(file)) {
 			t.Errorf("the records take %d of %d bytes", data.records.Size(), len(file))
 		}

@@ -47,7 +47,12 @@ func read(input *text.Reader, ctx *record.Context) (*record.Source, error) {
 	if _, err := exec.LookPath("perf"); err != nil {
 		return nil, errNoPerf
 	}
-	file, err := asFile(input, ctx.Path)
+	movesCalls := needsCallSites(ctx.ProfileRequest())
+	path := ctx.Path
+	if movesCalls {
+		path = "" // the user's own file must stay as it is
+	}
+	file, err := asFile(input, path)
 	if err != nil {
 		return nil, err
 	}
@@ -56,10 +61,16 @@ func read(input *text.Reader, ctx *record.Context) (*record.Source, error) {
 	if err != nil {
 		return nil, err
 	}
+	parser := perfscript.NewParser(ctx)
+	if movesCalls {
+		parser.HasCallSites, err = data.moveToCalls(file)
+		if err != nil {
+			return nil, fmt.Errorf("cannot make a copy for perf to read: %w", err)
+		}
+	}
 	surveyed := make(chan survey, 1)
 	go func() { surveyed <- data.survey() }()
 
-	parser := perfscript.NewParser(ctx)
 	err = runScript(file, ctx.ProfileRequest(), parser)
 	found := <-surveyed
 	if err != nil {

@@ -71,6 +71,9 @@ func runScript(file *os.File, request *profile.Request, parser *perfscript.Parse
 	return nil
 }
 
+// pause is well below the time that perf takes to fill a [widePipe].
+const pause = 2 * time.Millisecond
+
 // A patientReader pauses once it has emptied a pipe. perf writes a few
 // kilobytes at a time, and waking a reader for each write would slow it down.
 type patientReader struct {
@@ -80,7 +83,7 @@ type patientReader struct {
 
 func (r *patientReader) Read(p []byte) (int, error) {
 	if r.isDrained {
-		time.Sleep(time.Millisecond)
+		time.Sleep(pause)
 	}
 	n, err := r.pipe.Read(p)
 	r.isDrained = n < len(p)

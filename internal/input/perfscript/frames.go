@@ -18,6 +18,9 @@ type symbol struct {
 
 	hasID bool
 	id    profile.SiteID // of the function with no source line, if hasID
+
+	text       string
+	lastCaller *symbol // followed it in the last stack that had it, and is likely to again
 }
 
 // An address is the hexadecimal digits of one. It only serves to tell whether two frames have the same.
@@ -68,13 +71,9 @@ func (f *frames) add(raw rawFrame) error {
 	if len(f.current) == profile.MaxDepth {
 		return profile.ErrTooDeep
 	}
-	sym, ok := f.known[string(raw.text)]
-	if !ok {
-		var err error
-		sym, err = f.learn(raw.text)
-		if err != nil {
-			return err
-		}
+	sym, err := f.nextSymbol(raw.text)
+	if err != nil {
+		return err
 	}
 	added := frame{symbol: sym, isInlined: sym.isInlined}
 	copy(added.address[:], raw.address)
@@ -82,7 +81,24 @@ func (f *frames) add(raw rawFrame) error {
 	return nil
 }
 
-func (f *frames) learn(text []byte) (*symbol, error) {
+// nextSymbol returns the symbol of the frame that follows the current ones. Most need no lookup in a map.
+func (f *frames) nextSymbol(text []byte) (*symbol, error) {
+	if f.isEmpty() {
+		return f.symbolOf(text)
+	}
+	callee := f.current[len(f.current)-1].symbol
+	if callee.lastCaller != nil && callee.lastCaller.text == string(text) {
+		return callee.lastCaller, nil
+	}
+	var err error
+	callee.lastCaller, err = f.symbolOf(text)
+	return callee.lastCaller, err
+}
+
+func (f *frames) symbolOf(text []byte) (*symbol, error) {
+	if sym, ok := f.known[string(text)]; ok {
+		return sym, nil
+	}
 	unmarked, isInlined := bytes.CutSuffix(bytes.TrimSpace(text), []byte(inlinedMark))
 	function, object := splitSymbol(unmarked)
 	if hasOtherFields(function, object) {
@@ -97,7 +113,8 @@ func (f *frames) learn(text []byte) (*symbol, error) {
 	if len(f.known) == maxKnownTexts {
 		clear(f.known)
 	}
-	f.known[string(text)] = sym
+	sym.text = string(text)
+	f.known[sym.text] = sym
 	return sym, f.names.CheckSize()
 }
 

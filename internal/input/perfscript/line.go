@@ -50,15 +50,17 @@ func classify(text []byte) line {
 		return line{kind: recordLine}
 	}
 	h, rest := cutHeader(text)
+	if text[0] == '#' && (len(text) == 1 || text[1] == ' ' || !h.isDistinctive) {
+		return line{kind: commentLine}
+	}
+	if h.isDistinctive {
+		frame, _ := cutAddress(rest) // a tracepoint has its own text there
+		return line{kind: sampleLine, header: h, frame: frame}
+	}
 	frame, isFrame := cutAddress(text)
 	place, isSource := parseSource(bytes.TrimSpace(text))
 	isIndented := text[0] == ' ' || text[0] == '\t'
 	switch {
-	case text[0] == '#' && (len(text) == 1 || text[1] == ' ' || !h.isDistinctive):
-		return line{kind: commentLine}
-	case h.isDistinctive:
-		frame, _ = cutAddress(rest) // a tracepoint has its own text there
-		return line{kind: sampleLine, header: h, frame: frame}
 	case isFrame && isIndented:
 		return line{kind: frameLine, frame: frame}
 	case isSource && isIndented:

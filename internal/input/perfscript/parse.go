@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"example.com/metricc.git/internal/input/record"
 	"example.com/metricc.git/internal/input/text"
@@ -20,12 +21,18 @@ var ErrNoSamples = errors.New("the recording has no samples; record with perf re
 // Fields is the argument of perf script -F that gives all that the parser uses, apart from source lines.
 const Fields = "comm,pid,tid,period,event,ip,sym,dso"
 
+// CallSitesComment is a line that says of the text what [Parser.HasCallSites] does.
+const CallSitesComment = "# the address of each caller is inside its call"
+
 // A Parser reads the text of one recording. Call Parse, and then Finish.
 type Parser struct {
 	// CutOff is "", or says why the samples are not all there. The caller may set it before Finish.
 	CutOff string
 	// Lost is how many samples the kernel could not store. The caller may raise it before Finish.
 	Lost uint64
+	// HasCallSites says that the address of a caller is inside its call, and is not
+	// the return address. The caller may set it before Finish.
+	HasCallSites bool
 
 	ctx    *record.Context
 	detail profile.Grain
@@ -107,7 +114,9 @@ func (p *Parser) parseLine(l *line, raw []byte) error {
 	case blankLine:
 		p.isEnded = true
 	case commentLine:
-		return p.events.declare(string(raw))
+		comment := strings.TrimSpace(string(raw))
+		p.HasCallSites = p.HasCallSites || promisesCallSites(comment)
+		return p.events.declare(comment)
 	case recordLine:
 		p.countLost(raw)
 	case warningLine:
@@ -124,6 +133,12 @@ func (p *Parser) parseLine(l *line, raw []byte) error {
 		}
 	}
 	return nil
+}
+
+// promisesCallSites reports whether a comment shows that callers have the addresses of their calls. They
+// do if the kernel did not follow the program's frame pointers, as with --call-graph dwarf or lbr.
+func promisesCallSites(comment string) bool {
+	return comment == CallSitesComment || strings.Contains(comment, "exclude_callchain_user = 1")
 }
 
 // countLost reads a line like "calls 23766 PERF_RECORD_LOST lost 500".
@@ -215,6 +230,11 @@ func (p *Parser) Finish() (*profile.Profile, error) {
 		if why != "" {
 			model.Notes = append(model.Notes, p.ctx.CutOff(why, len(model.Events))...)
 		}
+	}
+	if p.detail.File && p.frames.hasSources && model.HasCalls() && !p.HasCallSites {
+		p.ctx.Warn("with frame pointers, perf gives a caller the line that the call returns to, so the cost of a " +
+			"call may stand at a later line; give metricc a perf.data that was recorded without -z, " +
+			"or record with --call-graph dwarf")
 	}
 	p.frames.symbols.Report(p.ctx.Warn, "install debug symbols or build without stripping; "+
 		"the kernel's need kernel.kptr_restrict=0, and a JIT's need its perf map")
