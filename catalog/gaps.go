@@ -66,9 +66,8 @@ func (r *reporter) describeGaps(s *scratch, gaps []uint64) {
 			cache.distinct = append(cache.distinct, gaps[column])
 		}
 		cache.addNumber(number)
-		if r.binder.Columns.IsTotal { // the gap of an aggregate has a direction of its own
-			cache.addNumber(int(r.binder.Columns.GapBound(column, gaps[column])))
-		}
+		// The gap of an aggregate or of a mean has a direction of its own.
+		cache.addNumber(int(r.binder.Columns.GapBound(column, gaps[column])))
 	}
 	for _, condition := range r.conditions {
 		// A condition with no value is neither.

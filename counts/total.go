@@ -129,6 +129,9 @@ func (s *Sum) totalOf(g *group, column int, all, listing sampleSet) columnTotal 
 	}
 	if gaps.count > 0 {
 		t.gap = gaps.fingerprint | 1 // never 0
+		if level != nil && s.gauges[s.slots[column]].isAverage {
+			t.gap = bind.MeanGap(t.gap)
+		}
 	}
 	if column == s.wall && g.clock != nil && level == nil {
 		t.count = g.clock.Seconds()

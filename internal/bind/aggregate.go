@@ -31,6 +31,17 @@ const gapBoundMask = 3
 // in this way. It is 0 for model.Exact.
 func AggregateGap(bound model.Bound) uint64 { return uint64(bound) }
 
+// meanGapTag fills the high half of the gap of a mean. Another gap has it by chance
+// once in four billion times, and then only loses its bound.
+const (
+	meanGapTag  uint64 = 0x6d65616e << 32
+	meanGapMask uint64 = 0xffffffff << 32
+)
+
+// MeanGap turns a gap into that of a mean which the catalog does not know to be one.
+// The absent rows could raise or lower such a value.
+func MeanGap(gap uint64) uint64 { return meanGapTag | gap&^meanGapMask }
+
 // An Aggregate is one call of an aggregate in a formula, with the node of its value.
 type Aggregate struct {
 	Op      syntax.Op
@@ -152,6 +163,8 @@ func (c *Columns) GapBound(column int, gap uint64) model.Bound {
 	switch {
 	case gap == 0:
 		return model.Exact
+	case gap&meanGapMask == meanGapTag:
+		return model.Approximate
 	case c.IsTotal && IsAggregateColumn(c.Names[column]):
 		return cmp.Or(model.Bound(gap&gapBoundMask), model.Approximate)
 	}
