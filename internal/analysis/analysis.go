@@ -31,6 +31,8 @@ type Header struct {
 	SortedBy string // a metric, or ""
 
 	Lacking []catalog.Metric // were selected too, but the input cannot give them
+	// Averages has the columns of the input that a sum averages, though the catalog does not call them gauges.
+	Averages map[string]bool
 	// Totaller is nil unless the format draws totals and the rows can be added. WhyNoTotals may then say why not.
 	Totaller    *Totaller
 	WhyNoTotals string

@@ -65,8 +65,8 @@ var operationNames = [graph.OpCount]string{
 	graph.Exp: "exp", graph.Floor: "floor", graph.Ceil: "ceil", graph.Round: "round",
 }
 
-// FormulasOf describes how a program computes the metrics. It need not have them all.
-func FormulasOf(program *catalog.Program, metrics []catalog.Metric) *Formulas {
+// FormulasOf describes how a program computes the metrics of a header. It need not have them all.
+func FormulasOf(program *catalog.Program, header *Header) *Formulas {
 	binder, outputs := plan.Bindings(program)
 	f := &Formulas{}
 	for _, node := range binder.Graph.Nodes {
@@ -77,6 +77,7 @@ func FormulasOf(program *catalog.Program, metrics []catalog.Metric) *Formulas {
 	indexes := map[*bind.Binding]int{}
 	for _, binding := range binder.Reach(outputs...) {
 		step := stepOf(binder, binding)
+		step.WhyNoSum = whyNoSum(binder, binding, header.Averages)
 		for _, used := range binding.Uses() {
 			step.Uses = append(step.Uses, indexes[used])
 			if step.WhyNoSum == "" {
@@ -90,7 +91,7 @@ func FormulasOf(program *catalog.Program, metrics []catalog.Metric) *Formulas {
 	for _, output := range outputs {
 		byName[output.Def.Name] = indexes[output]
 	}
-	for _, metric := range metrics {
+	for _, metric := range header.Metrics {
 		index, found := byName[metric.Name]
 		if !found {
 			index = -1
@@ -109,7 +110,6 @@ func stepOf(binder *bind.Binder, binding *bind.Binding) Step {
 		Operation:   binding.Node,
 		Origin:      originOf(binder, binding),
 		IsBoolean:   def.Boolean,
-		WhyNoSum:    whyNoSum(binder, binding),
 	}
 	if def.Range != nil {
 		for _, end := range def.Range {
@@ -148,13 +148,15 @@ func originOf(binder *bind.Binder, binding *bind.Binding) string {
 }
 
 // whyNoSum names what counts.Sum does not simply add up.
-func whyNoSum(binder *bind.Binder, binding *bind.Binding) string {
+func whyNoSum(binder *bind.Binder, binding *bind.Binding, averages map[string]bool) string {
 	_, isGauge := binder.Columns.Gauges()[binding.Column]
 	switch {
 	case binding.Aggregated:
 		return "it rests on an aggregate, such as max_of"
 	case isGauge:
 		return "it rests on the gauge " + phrase.Printable(binding.Def.Name) + ", which does not add up"
+	case binding.Column != bind.NoColumn && averages[binder.Columns.Names[binding.Column]]:
+		return "it rests on the mean or rate " + phrase.Printable(binding.Def.Name) + ", which does not add up"
 	case binding.Column != bind.NoColumn && binding.Def.Name == eventname.WallTime:
 		return "it rests on elapsed time, which does not add up over rows that ran side by side"
 	}

@@ -28,6 +28,8 @@ type data struct {
 	SortedBy  int       `json:"sortedBy"` // or -1
 	IsProfile bool      `json:"isProfile"`
 
+	IsInclusive bool `json:"isInclusive,omitempty"` // a row's cost has that of what it calls
+
 	// These say that the table of rows lacks some, which the totals have.
 	IsCutByTop  bool `json:"isCutByTop,omitempty"`
 	IsCutByRoom bool `json:"isCutByRoom,omitempty"`
@@ -91,6 +93,7 @@ func newData(h *analysis.Header, journal *Journal, g *glossary) *data {
 		Headline:    headline(h),
 		SortedBy:    slices.IndexFunc(h.Metrics, func(m catalog.Metric) bool { return m.Name == h.SortedBy }),
 		IsProfile:   h.Profile,
+		IsInclusive: h.WhyNoTotals == analysis.OverlapsReason,
 		WhyNoTotals: h.WhyNoTotals,
 		glossary:    g,
 		Tables:      map[string]*table{},

@@ -38,8 +38,9 @@ type glossary struct {
 	marks    map[string]int32
 	verdicts map[string]int32
 	programs map[*catalog.Program]int
-	recent   []recentMark // by metric
-	tallied  int          // how many rows have been tallied
+	inDoubt  map[boundInvariant][]int // metrics
+	recent   []recentMark             // by metric
+	tallied  int                      // how many rows have been tallied
 }
 
 // A caveat is a note, a broken invariant, or multiplexing.
@@ -94,6 +95,7 @@ func newGlossary(header *analysis.Header) *glossary {
 		marks:    map[string]int32{},
 		verdicts: map[string]int32{},
 		programs: map[*catalog.Program]int{},
+		inDoubt:  map[boundInvariant][]int{},
 		recent:   make([]recentMark, len(header.Metrics)),
 	}
 }
@@ -182,8 +184,7 @@ func (g *glossary) verdictOf(row *analysis.Row) int32 {
 		v.Bottlenecks = append(v.Bottlenecks, b)
 	}
 	for _, violation := range row.Violations {
-		message := "the counts break the invariant " + violation.Name + ". " + violation.Description
-		v.Broken = append(v.Broken, g.caveatOf(invariantCode, message))
+		v.Broken = append(v.Broken, g.caveatOf(invariantCode, invariantMessage(violation)))
 	}
 	return g.findVerdict(&v)
 }
@@ -209,7 +210,7 @@ func (g *glossary) programOf(program *catalog.Program, limit int) (int, bool) {
 		return index, known
 	}
 	g.programs[program] = len(g.Programs)
-	g.Programs = append(g.Programs, analysis.FormulasOf(program, g.header.Metrics))
+	g.Programs = append(g.Programs, analysis.FormulasOf(program, g.header))
 	return len(g.Programs) - 1, true
 }
 

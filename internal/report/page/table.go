@@ -44,8 +44,9 @@ func (g *glossary) newRecord(row *analysis.Row, mostPrograms int) *record {
 		spreads: row.Spreads,
 		verdict: g.verdictOf(row),
 	}
-	for i := range row.Results {
-		result := &row.Results[i]
+	results := g.resultsWithInvariants(row)
+	for i := range results {
+		result := &results[i]
 		r.values[i] = result.Value
 		r.marks[i] = g.markOf(i, result)
 		if result.StdErr > 0 {

@@ -94,9 +94,27 @@ func (p *placer) placeInOrder(records []*record) {
 	}
 }
 
-func addTimes(t *table, records []*record) {
+// addTimes gives a table the series and the time of each record. It takes the idle zeros off its label of the time.
+func addTimes(t *table, records []*record, timeLabel string) {
+	for _, column := range t.Labels {
+		if column.Name != timeLabel {
+			continue
+		}
+		for i, time := range column.Values {
+			column.Values[i] = withoutIdleZeros(time)
+		}
+	}
 	t.Series = columnOf(records, func(r *record) int { return r.series })
 	t.Times = columnOf(records, func(r *record) float64 { return r.time })
+}
+
+// withoutIdleZeros turns 2.500 into 2.5, and 2.000 into 2. It leaves what is no plain decimal number.
+func withoutIdleZeros(time string) string {
+	whole, fraction, hasPoint := strings.Cut(time, ".")
+	if !hasPoint || whole == "" || !number.Digits(whole) || !number.Digits(fraction) {
+		return time
+	}
+	return strings.TrimSuffix(strings.TrimRight(time, "0"), ".")
 }
 
 // addTimeline adds the series of the result, with the totals of each and of all together.
@@ -112,7 +130,7 @@ func (w *Writer) addTimeline(d *data) error {
 		line.Scale = series.Order
 		w.placer.placeInOrder(rows)
 	}
-	addTimes(d.Tables[rowsTable], rows)
+	addTimes(d.Tables[rowsTable], rows, line.Label)
 	d.Timeline = line
 	if d.IsCutByTop || w.breakdown == nil || len(line.Series) < 2 {
 		return nil
@@ -159,7 +177,7 @@ func (w *Writer) addMomentTotals(d *data) error {
 		together.placeInOrder(slices.Concat(w.rows.records, k.records))
 	}
 	moments := tableOf(k.records, w.header.Labels, k.metrics)
-	addTimes(moments, k.records)
+	addTimes(moments, k.records, d.Timeline.Label)
 	d.Tables[momentsTable] = moments
 	d.Timeline.Together = together.series
 	return err

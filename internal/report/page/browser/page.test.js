@@ -75,6 +75,31 @@ describe("caveats", () => {
     assert.deepEqual(await textsOf(page, "#rows tbody th"), ["a", "b", "c", "d", "e !"]);
   });
 
+  test("a broken invariant marks the values that rest on its counts, and their filtered total", async () => {
+    const rows = [..."abcde"].map((host, i) => [`${host}${i > 2 ? "x" : "y"}`, 100, 50, 10 + 30 * i]);
+    const counts = csv("host,cycles,instructions,CYCLE_ACTIVITY.CYCLES_NO_EXECUTE", rows);
+    const page = await openInput(counts, "-c", "ivybridge", "-m", "ipc,instructions");
+    await filterRows(page, "x", "host");
+    const cells = await page.locator("#rows td").allInnerTexts();
+    assert.deepEqual(cells, ["0.500", "50", "0.500[1]", "50", "0.500[1]", "100"]);
+    assert.match(await textOf(page, "#caveats"), /break the invariant.*\sipc in 1 row/s);
+  });
+
+  test("many warnings of one kind do not hide another, and a gap in a heat map has its reason", async () => {
+    const linesAt = (time, cpu) => [
+      `${time}.000000000,CPU${cpu},${cpu === 0 ? "<not counted>" : 10},,cycles,500000000,100.00,,\n`,
+      `${time}.000000000,CPU${cpu},10,,instructions,500000000,100.00,,\n`,
+      `${time}.000000000,CPU${cpu},<not supported>,,branch-misses,0,100.00,,\n`,
+    ];
+    const times = [1, 2, 5, 8, 11, 14, 17, 20, 23];
+    const written = pageOf(times.flatMap((time) => range(9).flatMap((cpu) => linesAt(time, cpu))).join(""));
+    assert.ok(written.stderr.match(/intervals are missing/g).length > 5);
+    const page = await harness.open(written);
+    assert.match(await textOf(page, "#summary"), /branch-misses as <not supported>/);
+    await pointAt(page, ".heat .plot", 0.99, 0.02);
+    assert.match(await textOf(page, ".heat .readout"), /time 23\s+CPU0.*cycles as <not counted>/s);
+  });
+
   test("a tree that cannot be drawn says why", async () => {
     let page = await openInput("cycles,instructions\n1,2\n");
     assert.match(await textOf(page, "#tree"), /cannot be drawn, since the input lacks .*topdown/);
@@ -285,6 +310,22 @@ describe("tables", () => {
     assert.match(await textOf(page, "#rows .below"), /ipc has no total: some of these rows lack a count/);
   });
 
+  test("the terms of a filter combine", async () => {
+    const page = await openInput(inputs.seriesOfCPUs(12, 5), "-m", "ipc");
+    for (const [query, rows] of Object.entries({ "=CPU1 >3": 2, "cpu1 > 3": 6, "=2.0 =CPU1": 1, "=CPU1 x": 0 })) {
+      await page.locator("#rows input").fill(query);
+      assert.equal(await textOf(page, "#rows .status"), `${rows} of 60 rows`, query);
+    }
+  });
+
+  test("a filter does not add up the rates of benchmarks", async () => {
+    const line = (name) => `Benchmark${name} 10 5 ns/op 100 MB/s 3 B/op\n`;
+    const page = await openInput(["Aa", "Ab", "B", "C", "D"].map(line).join(""), "-m", "bytes_per_second,bytes_per_op");
+    await filterRows(page, "A", "benchmark");
+    assert.deepEqual(await textsOf(page, "#rows tfoot td.number"), ["–", "3.00"]);
+    assert.match(await textOf(page, "#rows .below"), /bytes_per_second has no total: .*does not add up/);
+  });
+
   test("a filter adds neither summary rows nor inclusive costs", async () => {
     const rows = [...range(5).map((i) => [`host${i}`, 10 + i, 20]), ["Total", 60, 100]];
     let page = await openInput(csv("host,cycles,instructions", rows), "-m", "cycles");
@@ -294,6 +335,7 @@ describe("tables", () => {
     await filterRows(page, "a", "function");
     assert.equal(await page.locator("#rows tfoot tr").count(), 0);
     assert.match(await textOf(page, "#rows .below"), /No total: .*overlap/);
+    assert.match(await textOf(page, "main"), /Highest inclusive cost: main.*Each cost is inclusive/s);
   });
 
   test("the head stays in view, and at 390 px so does the name", async () => {
@@ -377,6 +419,12 @@ describe("comparisons", () => {
     assert.deepEqual((await textsOf(page, "#pairs tbody th")).slice(0, 3), ["a", "c", "b"]);
     await page.locator(".count", { hasText: "added" }).click();
     assert.deepEqual(await textsOf(page, "#pairs tbody th"), ["e"]);
+  });
+
+  test("at 390 px a row says under its name that it was added", async () => {
+    const paths = inputs.benchmarks().map((content, index) => harness.file(`side${index}.txt`, content));
+    const page = await harness.open(harness.write("diff", "-m", "cycles", ...paths), narrow);
+    assert.match(await textOf(page, "#pairs tbody th:has-text('added')"), /^e\s+added$/);
   });
 
   test("two profiles have a total, and two samples have both trees", async () => {

@@ -158,7 +158,7 @@ function pairsContent() {
   if (hasTotal) changes.push(changeIn(0)); // after the rows of the grid, where only the footer reads it
 
   const [name, ...labels] = labelColumns("old", (index) => changes[index].row);
-  const named = { ...name, cell: (index) => [name.cell(index), moverList(changes[index].row)] };
+  const named = { ...name, cell: (index) => [name.cell(index), belowName(changes[index].row)] };
   const verdictAt = (change) => (chosen === undefined ? standingOf(change.row) : verdictText(change));
   const numbers = [...changeColumns(changes, verdictAt), metricNameColumn(changes)];
   const columns = withLabelColumns([named, ...labels], numbers);
@@ -199,9 +199,17 @@ function standingOf(row) {
   return entryAt(report.comparison.standings, row);
 }
 
+function lacksSide(row) {
+  return ["added", "removed", "failed"].includes(standingOf(row));
+}
+
 function verdictText(change) {
-  const standing = standingOf(change.row);
-  return ["added", "removed", "failed"].includes(standing) ? standing : changeOf(change).verdict;
+  return lacksSide(change.row) ? standingOf(change.row) : changeOf(change).verdict;
+}
+
+/** On a narrow screen the verdict is out of view, so a row that has no change to show says why under its name. */
+function belowName(row) {
+  return [lacksSide(row) && h("b", { class: "rest" }, standingOf(row)), moverList(row)];
 }
 
 function moverList(row) {
@@ -302,11 +310,13 @@ function amountText(change) {
 }
 
 function verdictCell(change, verdict) {
-  const { p } = changeOf(change);
+  const { p, verdict: ofMetric } = changeOf(change);
+  const isNoise = verdict === "unchanged" && ofMetric === "noise";
   const failsGate = entryAt(report.comparison.failsGate, change.row) && report.tables.old.size > 1;
   const test = !Number.isNaN(p) && h("small", null, p < 0.001 ? " p<0.001" : ` p=${p.toFixed(3)}`);
   return [
     h("span", { class: verdict }, verdict),
+    isNoise && h("small", null, " (noise)"),
     test,
     failsGate && h("small", { class: "flagged" }, " fails the gate"),
   ];

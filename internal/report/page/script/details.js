@@ -114,8 +114,10 @@ function metricDetails(chosen, metric) {
   ];
 }
 
+/** A broken invariant that marks no metric, as in a median of runs, may affect any. */
 function caveatsInSample(sample, metric) {
-  return [...resultOf(sample, metric).caveats, ...verdictOf(sample).broken];
+  const unplaced = verdictOf(sample).broken.filter((caveat) => !report.caveats[caveat].metrics);
+  return [...new Set([...resultOf(sample, metric).caveats, ...unplaced])];
 }
 
 function valueDetails(sample, metric) {

@@ -9,25 +9,40 @@ const relations = {
   ">=": (a, b) => a >= b,
 };
 
-/** Keeps the rows that have each word of the query in one of the columns. "=text" and "> 5" test a whole cell. */
+/** Keeps the rows that meet each term of the query in one of the columns. "=text" and "> 5" test a whole cell. */
 export function filtered(rows, columns, query) {
-  const test = query.trim().match(/^(<=|>=|<|>|=)\s*(.+)$/);
-  const limit = test ? Number(withoutCommas(test[2])) : NaN;
-  if (test?.[1] === "=") {
-    const wanted = withoutCommas(test[2].toLowerCase());
-    return rows.filter((row) => columns.some((column) => searchText(column, row).replace(/^[≥≤≈!] /, "") === wanted));
+  const text = withoutCommas(query.trim().toLowerCase());
+  if (text.startsWith("=")) {
+    const exact = rows.filter(equalityTest(columns, text.slice(1).trim())); // a cell may have spaces
+    if (exact.length > 0) return exact;
   }
-  if (!Number.isNaN(limit)) {
-    const holds = relations[test[1]];
-    return rows.filter((row) => columns.some((column) => column.number && holds(column.number(row), limit)));
-  }
+  const terms = text.replace(/(?<=^|\s)(<=|>=|<|>|=)\s+(?=[-+.]?\d)/g, "$1").split(/\s+/);
   let kept = rows;
-  for (const word of withoutCommas(query.toLowerCase()).split(/\s+/).filter(Boolean)) {
-    const mayBeNumber = /^[-+\d.e%]+$/.test(word);
-    const searched = columns.filter((column) => mayBeNumber || !column.isNumeric);
-    kept = kept.filter((row) => searched.some((column) => searchText(column, row).includes(word)));
+  for (const term of terms.filter(Boolean)) {
+    kept = kept.filter(testOfTerm(columns, term));
   }
   return kept;
+}
+
+function testOfTerm(columns, term) {
+  const [, relation, operand] = term.match(/^(<=|>=|<|>|=)(.+)$/) ?? [];
+  if (relation === "=") return equalityTest(columns, operand);
+  const limit = Number(operand);
+  if (!Number.isNaN(limit)) {
+    const holds = relations[relation];
+    return (row) => columns.some((column) => column.number && holds(column.number(row), limit));
+  }
+  const mayBeNumber = /^[-+\d.e%]+$/.test(term);
+  const searched = columns.filter((column) => mayBeNumber || !column.isNumeric);
+  return (row) => searched.some((column) => searchText(column, row).includes(term));
+}
+
+/** A cell equals its text, and also its number however that is written. */
+function equalityTest(columns, wanted) {
+  const number = Number(wanted || NaN);
+  const isEqual = (column, row) =>
+    column.number?.(row) === number || searchText(column, row).replace(/^[≥≤≈!] /, "") === wanted;
+  return (row) => columns.some((column) => isEqual(column, row));
 }
 
 /** Removes the commas between digits, so that 7352 finds 7,352. */

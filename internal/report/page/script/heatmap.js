@@ -13,7 +13,7 @@ import { extentOf, grouped, medianOf } from "./numbers.js";
 import { momentOf, plot } from "./plot.js";
 import { columnAt } from "./stack.js";
 import { amend, go, setting } from "./state.js";
-import { indexesByColumn, sampleAlong, valuesAlong } from "./tracks.js";
+import { firstFrom, indexesByColumn, sampleAlong, valuesAlong } from "./tracks.js";
 import { valueButton, valueWithUnit } from "./values.js";
 
 export const heatMapSettings = ["heat", "heat.order", "heat.lanes"];
@@ -121,10 +121,14 @@ function paintLanes(canvas, lanes, range, extent) {
 }
 
 function readLane({ track, shown }, metric, time, range) {
-  const index = shown[columnAt(time, range, shown.length)];
-  if (index < 0) return { time, lines: [`${track.name} has no value here`] };
+  const painted = shown[columnAt(time, range, shown.length)];
+  const index = painted >= 0 ? painted : firstFrom(track.times, time); // a row without a value is not painted
+  const hasRow = painted >= 0 || track.starts[index] < time;
+  if (!hasRow) return { time, lines: [`${track.name} has no row here`] };
   const sample = sampleAlong(track, index);
   const result = resultOf(sample, metric);
   const value = h("b", null, valueWithUnit(metric, result), caveatMarks(result.caveats));
-  return { time: track.times[index], lines: [momentOf(sample), [`${track.name} `, value]], sample, metric };
+  const reasons = Number.isNaN(result.value) ? result.caveats.map((caveat) => report.caveats[caveat].message) : [];
+  const lines = [momentOf(sample), [`${track.name} `, value], ...reasons];
+  return { time: track.times[index], lines, sample, metric };
 }

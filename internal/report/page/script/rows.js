@@ -13,8 +13,15 @@ export function rowsView() {
   const tools = h("span");
   watch(["columns"], () => show(tools, metricAdder("columns", "Add a column", shownMetrics("columns"))));
   const table = grid({ id: "rows", caption: "Rows", content: rowsContent, dependsOn: ["columns"], tools });
-  const help = hint("A number opens to its formula, and a name to all the metrics of its row.");
+  const help = hint(costExplanation(), "A number opens to its formula, and a name to all the metrics of its row.");
   return pageSection("rows", report.isProfile ? "Where the cost is" : "Rows", help, table);
+}
+
+function costExplanation() {
+  if (!report.isProfile) return "";
+  return report.isInclusive
+    ? "Each cost is inclusive: it has that of what is called. "
+    : "Each row has its self cost, without what it calls. ";
 }
 
 /** Returns the headline metrics, and then those that the reader added under this setting, one name a line. */

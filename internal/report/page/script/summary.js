@@ -17,7 +17,7 @@ import { detailsButton } from "./details.js";
 import { foldedList, h, hint, joined, pageSection } from "./dom.js";
 import { oneTabStop } from "./keys.js";
 import { shortened } from "./names.js";
-import { counted, extentOf, formatNumber, formatShort, scaled } from "./numbers.js";
+import { counted, extentOf, formatNumber, formatShort, isTime, quantityText, scaled } from "./numbers.js";
 import { errorText, signOf, valueText, valueWithUnit } from "./values.js";
 
 export function summaryView() {
@@ -59,8 +59,22 @@ export function warningsCard(warnings) {
   return card(
     "uncertain",
     counted(warnings.length, "warning"),
-    foldedList("caveats", warnings.map(warningItem), mostShown),
+    foldedList("caveats", eachKindFirst(warnings).map(warningItem), mostShown),
   );
+}
+
+/** Puts last the warnings that repeat an earlier one with other numbers, so that they do not hide the rest. */
+function eachKindFirst(warnings) {
+  const kinds = new Set();
+  const firsts = [];
+  const repeats = [];
+  for (const warning of warnings) {
+    const kind = warning.replace(/\d[\d.,]*/g, "");
+    const list = kinds.has(kind) ? repeats : firsts;
+    list.push(warning);
+    kinds.add(kind);
+  }
+  return [...firsts, ...repeats];
 }
 
 export function bottleneckCards(sample) {
@@ -141,7 +155,8 @@ function hotspotCard() {
   const name = labels.find((label) => label.name === "function")?.value ?? nameOf(sample);
   const share = report.metrics.findIndex((each) => each.name === "share_pct");
   const figures = [metric, share].filter((each) => rows.columns[each]).map((each) => figureOf(sample, each));
-  const heading = [`Highest cost${amongShown()}: `, detailsButton({ sample }, shortened(name, 100))];
+  const cost = report.isInclusive ? "inclusive cost" : "cost";
+  const heading = [`Highest ${cost}${amongShown()}: `, detailsButton({ sample }, shortened(name, 100))];
   return card("calm", heading, h("p", null, joined(figures, " · ")));
 }
 
@@ -182,7 +197,7 @@ function tile(sample, metric) {
     h("span", { class: "name" }, titleOf(metric)),
     h("span", null, h("b", { class: result.isFlagged && "flagged" }, figure), h("small", null, ` ${unit}`)),
     h("small", null, errorText(metric, result)),
-    sample.table === "totals" && !report.isProfile && rangeOfRows(metric, value / result.value || 1),
+    sample.table === "totals" && !report.isProfile && rangeOfRows(metric),
   );
 }
 
@@ -190,9 +205,9 @@ function tileNumber(metric, value) {
   return Math.abs(value) >= 1e6 ? formatShort(value) : formatNumber(report.metrics[metric], value);
 }
 
-/** factor turns a value into the unit of the tile. */
-function rangeOfRows(metric, factor) {
+function rangeOfRows(metric) {
   const { low, high } = extremesOf("rows", metric) ?? {};
-  const text = (value) => tileNumber(metric, factor * value);
+  const definition = report.metrics[metric];
+  const text = (value) => (isTime(definition) ? quantityText(definition, value) : tileNumber(metric, value));
   return low < high && h("small", null, `${text(low)} to ${text(high)}`);
 }
