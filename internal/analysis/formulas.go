@@ -101,6 +101,22 @@ func FormulasOf(program *catalog.Program, header *Header) *Formulas {
 	return f
 }
 
+// MetricsInDoubt returns the index of each metric that shares a count with the named invariant in a program.
+func (h *Header) MetricsInDoubt(program *catalog.Program, invariant string) []int {
+	binder, outputs := plan.Bindings(program)
+	isSharing := map[string]bool{}
+	for _, output := range binder.SharingCountsWith(invariant, outputs) {
+		isSharing[output.Def.Name] = true
+	}
+	var metrics []int
+	for i := range h.Metrics {
+		if isSharing[h.Metrics[i].Name] {
+			metrics = append(metrics, i)
+		}
+	}
+	return metrics
+}
+
 func stepOf(binder *bind.Binder, binding *bind.Binding) Step {
 	def := binding.Def
 	step := Step{

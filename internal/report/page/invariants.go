@@ -5,7 +5,6 @@ import (
 
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/analysis"
-	"example.com/metricc.git/internal/plan"
 )
 
 // A boundInvariant is an invariant in one program, whose columns decide which counts it reads.
@@ -39,22 +38,12 @@ func (g *glossary) resultsWithInvariants(row *analysis.Row) []catalog.Result {
 	return results
 }
 
-// metricsInDoubt returns the metrics that share a count with an invariant.
+// metricsInDoubt remembers the answers of [analysis.Header.MetricsInDoubt].
 func (g *glossary) metricsInDoubt(invariant boundInvariant) []int {
 	if metrics, ok := g.inDoubt[invariant]; ok {
 		return metrics
 	}
-	binder, outputs := plan.Bindings(invariant.program)
-	isSharing := map[string]bool{}
-	for _, output := range binder.SharingCountsWith(invariant.name, outputs) {
-		isSharing[output.Def.Name] = true
-	}
-	var metrics []int
-	for i := range g.header.Metrics {
-		if isSharing[g.header.Metrics[i].Name] {
-			metrics = append(metrics, i)
-		}
-	}
+	metrics := g.header.MetricsInDoubt(invariant.program, invariant.name)
 	if len(g.inDoubt) >= maxCaveats { // each row may have a program of its own
 		clear(g.inDoubt)
 	}

@@ -128,18 +128,19 @@ function extremesOf(table, metric) {
 /** Says when and where the leading metric was lowest and highest. */
 function extremesCard() {
   const metric = report.sortedBy >= 0 ? report.sortedBy : report.headline[0];
-  const end = (word, sample) => {
+  const end = (word, sample, punctuation) => {
     const result = resultOf(sample, metric);
     const place =
       labelsOf(sample)
         .map(({ name, value }) => `${name}=${value}`)
         .join(", ") || nameOf(sample);
     const value = [h("b", null, valueText(metric, result)), caveatMarks(result.caveats)];
-    return detailsButton({ sample, metric }, `${word} `, value, ` at ${shortened(place, 100)}`);
+    return detailsButton({ sample, metric }, `${word} `, value, ` at ${shortened(place, 100)}${punctuation}`);
   };
   const line = (table, lead) => {
     const ends = extremesOf(table, metric);
-    return ends?.low < ends?.high && h("p", null, lead, end("lowest", ends.lowest), "; ", end("highest", ends.highest));
+    const doEndsDiffer = ends?.low < ends?.high;
+    return doEndsDiffer && h("p", null, lead, end("lowest", ends.lowest, ";"), " ", end("highest", ends.highest, ""));
   };
   const lines = [line("rows", "In one row: "), line("series", "In total: ")].filter(Boolean);
   return lines.length > 0 && card("calm minor", titleOf(metric) + amongShown(), lines);
