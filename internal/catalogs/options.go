@@ -8,6 +8,7 @@ import (
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/expr"
 	"example.com/metricc.git/internal/number"
+	"example.com/metricc.git/internal/phrase/hint"
 )
 
 // ParseParams reads values of -p, such as smt=true.
@@ -17,7 +18,8 @@ func ParseParams(settings []string) (map[string]float64, error) {
 		name, text, hasValue := strings.Cut(setting, "=")
 		value, ok := ParamValue(text, '.')
 		if !hasValue || !ok {
-			return nil, fmt.Errorf("-p %s: want a name and a number, true or false, as in -p smt=true", setting)
+			err := fmt.Errorf("-p %s: want a name and a number, true or false, as in -p smt=true", setting)
+			return nil, hint.With(err, hint.List("params", ""))
 		}
 		params[strings.TrimSpace(name)] = value
 	}
@@ -58,14 +60,40 @@ func ParamValue(text string, decimal byte) (value float64, ok bool) {
 func ParseFormulas(definitions []string) ([]catalog.Formula, error) {
 	var formulas []catalog.Formula
 	for _, definition := range definitions {
-		name, text, hasFormula := strings.Cut(definition, "=")
-		isComparison := strings.HasPrefix(text, "=")
-		if !hasFormula || isComparison {
-			return nil, fmt.Errorf("-e %s: want a name and a formula, as in -e 'ipc2=instructions/cycles'", definition)
+		name, text, hasName := cutFormula(definition)
+		if !hasName {
+			err := fmt.Errorf("-e %s: want a name and a formula, as in -e 'ipc2=instructions/cycles'", definition)
+			return nil, hint.With(err, hint.Edit("try", withNamedFormulas))
 		}
 		formulas = append(formulas, catalog.Formula{Name: strings.TrimSpace(name), Expr: text})
 	}
 	return formulas, nil
+}
+
+// cutFormula splits a value of -e. The "=" of a comparison, such as a >= b, does not end a name.
+func cutFormula(definition string) (name, text string, hasName bool) {
+	name, text, hasEquals := strings.Cut(definition, "=")
+	isComparison := strings.HasPrefix(text, "=") || strings.TrimRight(name, "<>!") != name
+	return name, text, hasEquals && !isComparison
+}
+
+// withNamedFormulas gives a name to each -e that has none.
+func withNamedFormulas(c hint.Command) hint.Command {
+	c.Flags = slices.Clone(c.Flags)
+	named := 0
+	for i, flag := range c.Flags {
+		_, _, hasName := cutFormula(flag.Value)
+		if flag.Name != "-e" || hasName {
+			continue
+		}
+		named++
+		c.Flags[i].Value = fmt.Sprintf("formula%d=%s", named, flag.Value)
+		isCondition := strings.ContainsAny(flag.Value, "<>=") && !strings.Contains(flag.Value, "?")
+		if isCondition { // a metric must be a number
+			c.Flags[i].Value += " ? 1 : 0"
+		}
+	}
+	return c
 }
 
 // NamesUsed returns the names that the options and the conditions mention. Any of them may be a column of the input.

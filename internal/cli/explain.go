@@ -10,7 +10,6 @@ import (
 
 	"example.com/metricc.git/internal/explain"
 	"example.com/metricc.git/internal/listing"
-	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/source"
 )
 
@@ -52,7 +51,7 @@ func (a *app) explain(f *jobFlags, metric string, paths []string) error {
 		a.takePipedInput(&r.source)
 	}
 	return a.write(&f.output, func(out output) error {
-		text, ok, err := explain.Explain(explain.Spec{
+		text, next, err := explain.Explain(explain.Spec{
 			Source:      r.source,
 			Select:      r.opts,
 			Where:       r.source.Where,
@@ -63,10 +62,10 @@ func (a *app) explain(f *jobFlags, metric string, paths []string) error {
 			return err
 		}
 		_, err = io.WriteString(out, text)
-		if err == nil && !ok {
-			a.console.Remark(a.typed.Advise(metric+" has no value", hint.WhatToCountFor(metric)))
+		if err == nil && next != nil {
+			a.console.Remark(a.typed.Advise(metric+" has no value", next))
 		}
-		return answer(ok, err)
+		return answer(next == nil, err)
 	})
 }
 

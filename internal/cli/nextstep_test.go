@@ -43,7 +43,18 @@ func TestTheCommandThatIsOfferedWorksWhenPasted(t *testing.T) {
 		"eval dot.csv":                          "metricc eval --decimal , dot.csv",
 		"eval bad.csv":                          "sed -n -- 3p bad.csv",
 		"eval --callers qqqq p.cg":              "metricc eval --top 0 p.cg",
-		"eval --where host F":                   "metricc eval --help",
+		"eval --where host F":                   "metricc eval F",
+		"explain ipc --where host F":            "metricc eval F",
+		"explain Ir --where functon=f p.cg":     "metricc explain Ir --where function=f p.cg",
+		"eval -c ivybridge -p smt F":            "metricc list params -c ivybridge",
+		"eval -e cycles/2 -e x=cycles F":        "metricc eval -e formula1=cycles/2 -e x=cycles F",
+		"eval -e 'cycles>=2' F":                 "metricc eval -e 'formula1=cycles>=2 ? 1 : 0' F",
+		"eval -m l2_load_mpki F":                "metricc list",
+		"eval -m branch_miss_pct F":             "metricc events -m branch_miss_pct F",
+		"explain l2_load_mpki F":                "metricc list",
+		"eval -m ipc -g topdown F":              "metricc list",
+		"eval -m ipc -g branch F":               "metricc events -g branch F",
+		"eval -c zen4 -m ipc --level 1 F":       "metricc events -c zen4 --level 1 F",
 		"diff F p.cg":                           "metricc eval F; metricc eval p.cg",
 		"diff F F --fail-if 'ipc < old.ipc'":    "metricc diff --fail-if 'new.ipc < old.ipc' F F",
 		"explain F ipc":                         "metricc explain ipc F",
@@ -67,6 +78,21 @@ func TestTheCommandThatIsOfferedWorksWhenPasted(t *testing.T) {
 			}
 			testenv.Output(t, shell(dir, command))
 		})
+	}
+}
+
+func TestALevelThatShowsNoTreeSaysSo(t *testing.T) {
+	testenv.Need(t, "sh", "mkdir")
+	dir := folderOfInputs(t)
+	for typed, isSaid := range map[string]bool{
+		"eval --level 2 dir/a.csv": true,
+		"eval dir/a.csv":           false,
+		"eval -c ivybridge --level 1 --counts cycles=10,UOPS_RETIRED.RETIRE_SLOTS=8": false,
+	} {
+		printed, err := shell(dir, "metricc "+typed).CombinedOutput()
+		if err != nil || strings.Contains(string(printed), "shows no tree") != isSaid {
+			t.Errorf("%s: %v\n%s", typed, err, printed)
+		}
 	}
 }
 

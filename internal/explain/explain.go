@@ -11,6 +11,7 @@ import (
 	"example.com/metricc.git/internal/catalogs"
 	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/phrase"
+	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/selection"
 	"example.com/metricc.git/internal/source"
 	"example.com/metricc.git/internal/wrap"
@@ -25,35 +26,45 @@ type Spec struct {
 	Width       int               // of the text, in columns
 }
 
-// Explain returns the text. ok is false if there are counts, and they give the metric no value.
-func Explain(spec Spec) (text string, ok bool, err error) {
+// Explain returns the text. next is nil unless there are counts that give the metric no value. It then says what to do.
+func Explain(spec Spec) (text string, next hint.Step, err error) {
 	cat, samples, err := samplesOf(&spec)
 	if err != nil {
-		return "", false, err
+		return "", nil, err
 	}
 	w := &writer{width: spec.Width}
-	ok = true
 	for i, sample := range samples {
 		opts := spec.Select
 		request := selection.Request{Options: opts, ParamLabels: spec.ParamLabels, Decimal: spec.Source.Decimal}
 		opts.Params, err = selection.ParamsOf(&request, sample.Labels)
 		if err != nil {
-			return "", false, err
+			return "", nil, err
 		}
 		program, err := cat.Compile(sample.Events, &opts)
 		if err != nil {
 			err = catalogs.WithSteps(spec.Source.Catalog.WithHint(err, &spec.Select), cat)
-			return "", false, withMention(err, cat, spec.Select.Metrics[0], spec.Width)
+			return "", nil, withMention(err, cat, spec.Select.Metrics[0], spec.Width)
 		}
 		if i == 0 {
 			w.introduce(program.Metrics()[0])
 		}
 		status := w.explain(program, sample)
 		if sample.Counts != nil && status != catalog.OK {
-			ok = false
+			next = whatToCount(cat, opts, sample)
 		}
 	}
-	return w.text.String(), ok, nil
+	return w.text.String(), next, nil
+}
+
+// whatToCount is the step after a sample gave no value to the one metric of opts.
+func whatToCount(cat *catalog.Catalog, opts catalog.Options, sample *counts.Sample) hint.Step {
+	return func(typed hint.Command) string {
+		s, err := selection.New(cat, &opts, [][]string{sample.Events})
+		if err != nil {
+			return "" // the same options have just compiled, and a step is only a hint
+		}
+		return s.WhatToCount(typed.With("-m", opts.Metrics[0]))
+	}
 }
 
 // samplesOf returns the totals to explain. Without an input, that is one sample

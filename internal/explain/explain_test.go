@@ -35,7 +35,8 @@ func TestExplain(t *testing.T) {
 		{spec: specFor("stall", table), want: []string{"penalty is not set", "Ticks that one miss"}, fails: true},
 		{spec: specFor("accesses", table), want: []string{"loads is absent"}, fails: true},
 	} {
-		text, ok, err := explain.Explain(c.spec)
+		text, next, err := explain.Explain(c.spec)
+		ok := next == nil
 		if err != nil || ok == c.fails {
 			t.Errorf("%s: ok is %t, with the error %v", c.spec.Select.Metrics, ok, err)
 		}

@@ -93,6 +93,11 @@ func (j *job) remarks() []string {
 	if lacking == "" || j.spec.IsPlanned || lacksAsUsual {
 		return nil
 	}
+	level := j.spec.Select.Level
+	if level > 0 && !j.selection.ShowsTree() {
+		noTree := fmt.Sprintf("--level %d shows no tree, since this input gives none of its nodes.", level)
+		return []string{noTree, lacking}
+	}
 	return []string{lacking}
 }
 
@@ -132,7 +137,7 @@ func (j *job) advise(text string, next hint.Step) { j.remark(j.spec.Source.Comma
 func (j *job) stepForAbsent() hint.Step {
 	at := slices.Index(j.hasValue, false)
 	if at < 0 || j.selection.Shown[at].Missing != nil {
-		return hint.WhatToCount
+		return j.selection.WhatToCount
 	}
 	return hint.Explain(j.selection.Shown[at].Name)
 }

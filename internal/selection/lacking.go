@@ -22,8 +22,30 @@ func (s *Selection) LackingRemark(typed hint.Command) string {
 		metric := s.Lacking[0]
 		return fmt.Sprintf("%s needs %s, which this input lacks%s.", metric.Name, s.missing(metric), s.offer(metric))
 	}
-	return fmt.Sprintf("%d more metrics need events that this input lacks; see `%s`%s.",
-		len(s.Lacking), typed.Events(), s.offer(s.Lacking...))
+	return fmt.Sprintf("%d more metrics need events that this input lacks; %s%s.",
+		len(s.Lacking), s.whereToLook(typed), s.offer(s.Lacking...))
+}
+
+// whereToLook names the command that helps to get the lacking metrics.
+func (s *Selection) whereToLook(typed hint.Command) string {
+	if !s.Chosen {
+		return fmt.Sprintf("see `%s`", typed.Events())
+	}
+	if !s.canPlan(s.Lacking, nil) {
+		return "to find your processor's catalog for -c, see `metricc list`"
+	}
+	// The lacking metrics come from -g and --level. Those of -m and -e are shown, and may be impossible to plan.
+	events := typed.Without("-m", "-e").Events()
+	if typed.Has("--level") {
+		events = events.With("--level", typed.Value("--level"))
+	}
+	return fmt.Sprintf("see `%s`", events)
+}
+
+// ShowsTree reports whether a shown metric is a node of top-down, or of another tree.
+func (s *Selection) ShowsTree() bool {
+	tree := NewTree(s.Catalog)
+	return slices.ContainsFunc(s.Shown, func(metric catalog.Metric) bool { return tree.Level(metric.Name) > 0 })
 }
 
 // NothingComputable explains a selection that shows no metric.
@@ -43,19 +65,24 @@ func (s *Selection) NothingComputable() string {
 // WhatToCount is the step after metrics had no value for want of events: the command that
 // says which to count. If the catalog has no events for them, it takes another catalog.
 func (s *Selection) WhatToCount(typed hint.Command) string {
-	opts := catalog.Options{Formulas: s.opts.Formulas, Params: s.opts.Params}
-	for _, metric := range slices.Concat(s.Shown, s.Lacking) {
+	if !s.canPlan(slices.Concat(s.Shown, s.Lacking), s.opts.Formulas) {
+		return hint.Catalogs(typed)
+	}
+	return hint.WhatToCount(typed)
+}
+
+// canPlan reports whether the catalog has countable events for one of the metrics, and for each that the user named.
+func (s *Selection) canPlan(metrics []catalog.Metric, formulas []catalog.Formula) bool {
+	opts := catalog.Options{Formulas: formulas, Params: s.opts.Params}
+	for _, metric := range metrics {
 		opts.Metrics = append(opts.Metrics, metric.Name)
 	}
 	plan, err := s.Catalog.Plan(&opts)
 	if err != nil {
-		return hint.Catalogs(typed)
+		return false
 	}
 	isNamed := func(metric catalog.Metric) bool { return s.IsNamed(metric.Name) }
-	if len(plan.Metrics) == 0 || slices.ContainsFunc(plan.Unavailable, isNamed) {
-		return hint.Catalogs(typed)
-	}
-	return hint.WhatToCount(typed)
+	return len(plan.Metrics) > 0 && !slices.ContainsFunc(plan.Unavailable, isNamed)
 }
 
 // Lacks lists the events and the params without which a metric has no value. If the other

@@ -73,7 +73,12 @@ func (in *Inputs) By() []string { return in.spec.By }
 func (in *Inputs) resolveBy() error {
 	labels := in.Labels()
 	by := in.spec.By
+	filtered, _ := FilteredLabels(in.spec.Where) // a malformed condition is refused where it is applied
 	for i, name := range by {
+		flag := "--by"
+		if slices.Contains(filtered, name) { // explain has no --by, and sums by the labels of --where
+			flag = "--where"
+		}
 		spelling, found := list.FindFold(labels, name)
 		switch {
 		case found:
@@ -82,10 +87,10 @@ func (in *Inputs) resolveBy() error {
 			in.namesFiles = true
 		case in.IsProfile():
 			choices := in.files[0].described.GroupBy
-			err := fmt.Errorf("--by: a profile has no label %q; it has %s", name, phrase.List(choices))
-			return hint.With(err, hint.Choose("--by", name, choices))
+			err := fmt.Errorf("%s: a profile has no label %q; it has %s", flag, name, phrase.List(choices))
+			return hint.With(err, hint.Choose(flag, name, choices))
 		default:
-			return fmt.Errorf("--by: %w", noSuchLabel(name, labels))
+			return fmt.Errorf("%s: %w", flag, noSuchLabel(name, labels))
 		}
 	}
 	// A line number means nothing without its file.

@@ -50,8 +50,17 @@ func parseFilter(text string) (filter, error) {
 }
 
 func badFilter(text string) error {
-	return fmt.Errorf("--where %s: want LABEL=VALUE, LABEL!=VALUE, LABEL~REGEX or LABEL!~REGEX, "+
+	err := fmt.Errorf("--where %s: want LABEL=VALUE, LABEL!=VALUE, LABEL~REGEX or LABEL!~REGEX, "+
 		"as in function=main", text)
+	return hint.With(err, seeLabels)
+}
+
+// seeLabels is the step of showing the rows that --where can choose from.
+func seeLabels(typed hint.Command) string {
+	if typed.Verb == "run" {
+		return hint.Drop("--where")(typed)
+	}
+	return hint.Plain(typed)
 }
 
 func parseFilters(texts []string) ([]filter, error) {
