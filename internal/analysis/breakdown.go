@@ -9,7 +9,7 @@ import (
 	"example.com/metricc.git/internal/list"
 )
 
-// mostGroups bounds the memory of each half of a breakdown.
+// mostGroups bounds the number of series, and that of moments, in a breakdown.
 const mostGroups = 100_000
 
 // TimeLabels returns the labels that give the time of a row: the moment, and the date if there is one.
@@ -84,7 +84,7 @@ func (g *groupedSum) add(sample *counts.Sample) {
 			g.key = label.AppendKey(g.key, sample.Labels[i:i+1])
 		}
 	}
-	if !g.groups[string(g.key)] {
+	if !g.groups[string(g.key)] { // the lookup does not copy the key, as each assignment would
 		g.groups[string(g.key)] = true
 	}
 	// The job's own total has taken the sample, so an error here can only be a limit on size.
@@ -115,5 +115,9 @@ func (t *Totaller) IsNested(sample *counts.Sample) bool {
 		return false
 	}
 	alone := t.NewSum(nil)
-	return alone.Add(sample) == nil && len(slices.Collect(alone.Samples())) == 0
+	if err := alone.Add(sample); err != nil {
+		return false
+	}
+	kept := slices.Collect(alone.Samples())
+	return len(kept) == 0
 }

@@ -63,17 +63,10 @@ func (l *treeLevel) doubtAbout(chosen *Node) string {
 	if math.IsInf(own.low, -1) {
 		return fmt.Sprintf("%s %s, so %s", name, own.reason, l.ifSmaller(chosen))
 	}
-	// A node that has no upper limit of its own still has to fit beside the chosen one.
-	room := l.whole - own.low
+	room := l.whole - own.low // the most that the chosen node leaves to the others
 	for _, node := range l.nodes {
 		rival := &l.results[node.Index]
-		other := rangeOf(rival)
-		if math.IsInf(other.high, 1) {
-			other.high = room
-			if rival.Value > room && !note.Has(rival.Notes, note.OutOfRange) {
-				other.high = math.Inf(1) // the level does not add up, so the room says nothing
-			}
-		}
+		other := rangeWithin(rival, room)
 		// A node below its threshold competes only if it could be far larger.
 		competes := rival.Flagged || other.isOpen
 		if node == chosen || !competes || other.high <= own.low {
@@ -88,6 +81,17 @@ func (l *treeLevel) doubtAbout(chosen *Node) string {
 		return fmt.Sprintf("%s was not measured, and may be larger than %s", titleOf(l.lacking[0]), name)
 	}
 	return ""
+}
+
+// rangeWithin is rangeOf for a node that has to fit in the room beside another.
+func rangeWithin(result *catalog.Result, room float64) valueRange {
+	r := rangeOf(result)
+	// If a plausible value exceeds the room, the level does not add up, so the room is no limit.
+	exceedsRoom := result.Value > room && !note.Has(result.Notes, note.OutOfRange)
+	if math.IsInf(r.high, 1) && !exceedsRoom {
+		r.high = room
+	}
+	return r
 }
 
 // ifSmaller says what follows if the chosen node is much smaller than it seems.
@@ -121,7 +125,7 @@ func titleOf(metric *catalog.Metric) string { return phrase.OneLine(cmp.Or(metri
 // A valueRange is where the true value of a result may be.
 type valueRange struct {
 	low, high float64 // infinite where there is no limit
-	isOpen    bool    // there is no upper limit
+	isOpen    bool    // the result itself gives no upper limit
 	reason    string  // follows the metric's name in a sentence; "" if the value is exact
 }
 

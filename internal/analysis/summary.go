@@ -7,7 +7,7 @@ type Standing string
 const (
 	IsFailed    Standing = "failed" // a side should have the pair, but its benchmark failed or its file is unreadable
 	IsWorse     Standing = "worse"
-	IsChanged   Standing = "changed" // it is not known to be unchanged, and neither to be better or worse
+	IsChanged   Standing = "changed" // it may have changed, but is not known to be better or worse
 	IsBetter    Standing = "better"
 	IsUnknown   Standing = "without a value" // both sides have the pair, but one lacks the metrics that matter
 	IsRemoved   Standing = "removed"

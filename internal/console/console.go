@@ -48,7 +48,7 @@ func (c *Console) print(text string) {
 	_, _ = fmt.Fprint(c.stderr, text) // there is nowhere left to report a failure
 }
 
-// IsTerminal reports whether r is a keyboard, and so no input that we should wait for.
+// IsTerminal reports whether r is a terminal, so that reading it would wait for the user to type.
 func IsTerminal(r io.Reader) bool {
 	file, ok := r.(*os.File)
 	return ok && Width(file) > 0

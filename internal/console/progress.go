@@ -32,7 +32,8 @@ func (c *Console) Watch(input io.Reader, size int64) io.Reader {
 	c.progress.size.Add(size)
 	c.progress.start.Do(func() { time.AfterFunc(firstStatus, c.showStatus) })
 	counting := &countingReader{input: input, read: &c.progress.read}
-	if file, ok := input.(*os.File); ok { // a reader may look ahead in a file, which is no progress
+	// A file keeps its other methods. Readers look ahead with ReadAt, which does not count as progress.
+	if file, ok := input.(*os.File); ok {
 		return countingFile{inputFile: file, counting: counting}
 	}
 	return counting
@@ -97,7 +98,7 @@ func (c *Console) StopProgress() {
 	c.clearStatus()
 }
 
-// clearStatus needs the mutex.
+// clearStatus erases the progress line. The caller must hold the mutex.
 func (c *Console) clearStatus() {
 	if c.statusShown {
 		c.print(eraseLine)

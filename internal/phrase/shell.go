@@ -39,7 +39,8 @@ func shellWord(word string) string {
 	return quoted.String()
 }
 
-// isShown reports whether a character can stand in quotes. A newline must, since $(…) drops it.
+// isShown reports whether a character can stand in quotes. A newline has to: the
+// shell drops it from the end of a $(…), so printfOf cannot make one.
 func isShown(r rune) bool { return r == '\n' || r != utf8.RuneError && !IsHidden(r) }
 
 // cutWhile splits text before the first character that fails the test.

@@ -1,8 +1,6 @@
 package report
 
 import (
-	"io"
-
 	"example.com/metricc.git/internal/analysis"
 	"example.com/metricc.git/internal/report/benchlines"
 )
@@ -22,25 +20,19 @@ func (s *benchSink) Begin(header *analysis.Header) error {
 }
 
 func (s *benchSink) NewBuffer() analysis.Buffer {
-	return &benchBuffer{sink: s, caveats: analysis.NewCaveatFinder(s.header.Metrics), gapBounds: gapBounds{}}
+	return &benchBuffer{sink: s, unshown: newUnshownFinder(s.header)}
 }
 
 type benchBuffer struct {
-	sink      *benchSink
-	runs      []benchlines.Run
-	caveats   *analysis.CaveatFinder
-	gapBounds gapBounds
-	doubts    doubtLog
-	data      []byte
+	sink    *benchSink
+	runs    []benchlines.Run
+	unshown unshownFinder
+	data    []byte
 }
 
 func (b *benchBuffer) Add(row *analysis.Row) {
 	b.runs = append(b.runs, benchlines.RunOf(row))
-	b.caveats.FindNotes(row)
-	for i := range row.Results {
-		b.gapBounds.find(i, &row.Results[i])
-	}
-	b.doubts.find(b.sink.header, row)
+	b.unshown.find(row)
 }
 
 func (b *benchBuffer) Flush() error {
@@ -54,13 +46,6 @@ func (b *benchBuffer) Flush() error {
 	}
 	b.runs = b.runs[:0]
 	_, err := sink.out.Write(b.data)
-	sink.caveats.Say(b.caveats.Take())
-	sink.coverage = min(sink.coverage, b.caveats.Coverage())
-	b.gapBounds.moveTo(sink.gapBounds)
-	b.doubts.moveTo(&sink.doubts)
+	b.unshown.moveTo(&sink.programSink)
 	return err
-}
-
-func newBenchSink(out io.Writer, opts Options) *benchSink {
-	return &benchSink{programSink: programSink{out: out, opts: opts}}
 }

@@ -27,7 +27,7 @@ func remarkCaveats(opts Options, caveats []*analysis.Caveat) {
 func encodeComparison(out io.Writer, opts Options, c *analysis.Comparison) error {
 	const flushSize = 64 << 10
 	var data []byte
-	appendPair := encode.NewJSON(c.Header).AppendPair
+	var appendPair func([]byte, *analysis.Pair) []byte
 	switch opts.Format {
 	case CSV:
 		encoder := encode.NewCSV(c.Header, opts.isTerminal())
@@ -37,8 +37,10 @@ func encodeComparison(out io.Writer, opts Options, c *analysis.Comparison) error
 		encoder := benchlines.NewEncoder(c.Header)
 		data = encoder.AppendHeader(data)
 		appendPair = encoder.AppendPair
+	default:
+		appendPair = encode.NewJSON(c.Header).AppendPair
 	}
-	unshown := unshownQuality{coverage: 1, oldBounds: gapBounds{}, newBounds: gapBounds{}}
+	unshown := unshownOfPairs{coverage: 1, oldBounds: gapBounds{}, newBounds: gapBounds{}}
 	for pair := range c.Pairs.All() {
 		data = appendPair(data, pair)
 		if opts.Format.hasOnlyValues() {
@@ -61,13 +63,13 @@ func encodeComparison(out io.Writer, opts Options, c *analysis.Comparison) error
 	return nil
 }
 
-// unshownQuality collects the coverage and the bounds that CSV and Go's benchmark format have no place for.
-type unshownQuality struct {
+// unshownOfPairs collects the coverage and the bounds that CSV and Go's benchmark format have no place for.
+type unshownOfPairs struct {
 	coverage             float64 // the lowest of any side that has a value
 	oldBounds, newBounds gapBounds
 }
 
-func (u *unshownQuality) find(pair *analysis.Pair) {
+func (u *unshownOfPairs) find(pair *analysis.Pair) {
 	for i := range pair.Changes {
 		change := &pair.Changes[i]
 		u.oldBounds.find(i, &change.Old.Result)

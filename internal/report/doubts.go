@@ -37,14 +37,17 @@ func (l *doubtLog) diagnose(header *analysis.Header, row *analysis.Row) {
 	}
 }
 
-// moveTo adds all of l to other, and empties l. It stays full once the result is known to be long.
+// skip counts a row without looking at it.
+func (l *doubtLog) skip() { l.rows++ }
+
+// moveTo adds all of l to other, and empties l.
 func (l *doubtLog) moveTo(other *doubtLog) {
 	other.rows += l.rows
 	other.doubts = append(other.doubts, l.doubts...)
 	l.doubts = nil
 	l.rows = 0
 	if other.rows > mostDiagnosed {
-		l.rows = mostDiagnosed
+		l.rows = mostDiagnosed // the result is long, so find need not look at any further row
 	}
 }
 

@@ -7,13 +7,13 @@ import (
 	"example.com/metricc.git/internal/phrase"
 )
 
-// A gapBound is a metric that a gap in the counts has made a bound in some row.
+// A gapBound says that in some row a metric is only a bound, since a part of its counts is absent.
 type gapBound struct {
 	metric int // in the header
 	bound  catalog.Bound
 }
 
-// gapBounds collects them for CSV, which has no place for a bound. The note on
+// gapBounds is a set of them, for a format that has no place for a bound. The note on
 // the gap cannot give the direction, which differs from metric to metric.
 type gapBounds map[gapBound]bool
 

@@ -48,7 +48,8 @@ func Write(out io.Writer, opts Options, produce func(analysis.Sink) error) error
 	if held.footer == nil {
 		return err
 	}
-	return cmp.Or(held.Sink.End(*held.footer), err)
+	endErr := held.Sink.End(*held.footer)
+	return cmp.Or(endErr, err)
 }
 
 // A heldSink keeps the footer, and leaves the sink open.

@@ -16,7 +16,7 @@ type programSink struct {
 	header *analysis.Header
 	doubts doubtLog
 
-	// JSON has a place for notes, coverage and any label, so only CSV uses these.
+	// JSON has a place for notes, coverage and any label, so only CSV and Go's benchmark format use these.
 	caveats    *analysis.CaveatLog
 	coverage   float64 // the lowest so far
 	gapBounds  gapBounds
@@ -50,8 +50,7 @@ func (s *programSink) NewBuffer() analysis.Buffer {
 	return &csvBuffer{
 		sink:       s,
 		encoder:    s.newCSVEncoder(),
-		caveats:    analysis.NewCaveatFinder(s.header.Metrics),
-		gapBounds:  gapBounds{},
+		unshown:    newUnshownFinder(s.header),
 		lateLabels: lateLabelFinder{columns: s.header.Labels},
 	}
 }
@@ -113,27 +112,21 @@ func (b *jsonBuffer) Flush() error {
 type csvBuffer struct {
 	sink       *programSink
 	encoder    *encode.CSV
-	caveats    *analysis.CaveatFinder
-	gapBounds  gapBounds
+	unshown    unshownFinder
 	lateLabels lateLabelFinder
-	doubts     doubtLog
 	data       []byte
 }
 
 func (b *csvBuffer) Add(row *analysis.Row) {
 	b.data = b.encoder.AppendRow(withRoom(b.data), row)
-	b.caveats.FindNotes(row)
-	for i := range row.Results {
-		b.gapBounds.find(i, &row.Results[i])
-	}
+	b.unshown.find(row)
 	b.lateLabels.find(row.Labels)
-	b.doubts.find(b.sink.header, row)
 }
 
 func (b *csvBuffer) AddValues(labels []label.Label, values []float64) {
 	b.data = b.encoder.AppendValues(withRoom(b.data), labels, values)
 	b.lateLabels.find(labels)
-	b.doubts.rows++
+	b.unshown.doubts.skip()
 }
 
 func (b *csvBuffer) Flush() error {
@@ -144,9 +137,6 @@ func (b *csvBuffer) Flush() error {
 	sink.lateLabels.say(sink.opts, b.lateLabels.found)
 	_, err := sink.out.Write(b.data)
 	b.data = b.data[:0]
-	sink.caveats.Say(b.caveats.Take())
-	sink.coverage = min(sink.coverage, b.caveats.Coverage())
-	b.gapBounds.moveTo(sink.gapBounds)
-	b.doubts.moveTo(&sink.doubts)
+	b.unshown.moveTo(sink)
 	return err
 }

@@ -1,9 +1,12 @@
-// Package report draws an analysed result as text, CSV, JSON, Markdown, HTML or Go's benchmark format.
-// It computes no metric and reaches no verdict.
+// Package report writes an analysed result, comparison or annotation in the format that the user chose.
+// It computes no metric and reaches no verdict. Its subpackages do the drawing:
 //
-// The formats for programs, CSV and JSON, are encoded a row at a time by package
-// encode, on any goroutine. For the formats for people, package sheet lays the
-// rows out as tables with footnotes, which the packages text and page then draw.
+//   - encode writes CSV and JSON, a row at a time and on any goroutine.
+//   - benchlines writes Go's benchmark format.
+//   - stackfile writes the call stacks of a profile, as folded stacks or for pprof.
+//   - sheet lays rows out as tables with footnotes, which text draws as plain text or Markdown.
+//   - page writes HTML: the result as JSON, with a script that draws it.
+//   - series reads times and thins long series, for text and page.
 //
 // This package chooses among them, and sees that no caveat is lost: what a
 // format has no place for goes to [Options.Remark].
@@ -30,7 +33,7 @@ const (
 	Benchfmt Format = "benchfmt" // Go's benchmark format
 )
 
-// Formats returns the names of all formats, the default first.
+// Formats returns the names of the formats for rows, the default first. See also [StackFormats].
 func Formats() []string {
 	return []string{string(Text), string(CSV), string(JSON), string(Markdown), string(HTML), string(Benchfmt)}
 }
@@ -81,7 +84,7 @@ func New(out io.Writer, opts Options) analysis.Sink {
 	case CSV, JSON:
 		return &programSink{out: out, opts: opts}
 	case Benchfmt:
-		return newBenchSink(out, opts)
+		return &benchSink{programSink: programSink{out: out, opts: opts}}
 	}
 	return &peopleSink{out: out, opts: opts}
 }
@@ -102,7 +105,7 @@ func WriteComparison(out io.Writer, opts Options, c *analysis.Comparison) error 
 }
 
 // WriteListing writes rows of a name, a detail and a description as plain text.
-// spareDetails says what the details are if a narrow terminal can do without them, and is otherwise "".
+// If a narrow terminal may drop the details, spareDetails names them for the remark that says so. Otherwise it is "".
 func WriteListing(out io.Writer, opts Options, rows [][]string, spareDetails string) error {
 	return text.WriteListing(out, rows, spareDetails, opts.terminal())
 }

@@ -33,10 +33,10 @@ type Command struct {
 
 // Flags that mean the same in each verb that has them.
 var (
-	choosingCatalog = []string{"-c", "--base"}
-	defining        = []string{"-p", "-e"}
-	selecting       = []string{"-m", "-g", "--level"}
-	reading         = []string{"--input", "--encoding", "--decimal", "--counts"}
+	catalogFlags    = []string{"-c", "--base"}
+	definitionFlags = []string{"-p", "-e"}
+	metricFlags     = []string{"-m", "-g", "--level"}
+	inputFlags      = []string{"--input", "--encoding", "--decimal", "--counts"}
 )
 
 // String returns the line, quoted for a POSIX shell.
@@ -115,6 +115,10 @@ func (c Command) Renamed(name, replacement string, flags ...string) Command {
 	return c
 }
 
+// hasWord reports whether the word stands in the text, and not just as a part of a longer name.
+func hasWord(text, word string) bool { return replaceWord(text, word, "") != text }
+
+// replaceWord replaces the word wherever it is not a part of a longer name.
 func replaceWord(text, word, replacement string) string {
 	if word == "" {
 		return text
@@ -151,7 +155,7 @@ func (c Command) as(verb string, flags ...[]string) Command {
 	kept := slices.Concat(flags...)
 	other := Command{Verb: verb}
 	for _, flag := range c.Flags {
-		isParamFromLabel := flag.Name == "-p" && strings.Contains(flag.Value, "=@") // which few verbs take
+		isParamFromLabel := flag.Name == "-p" && strings.Contains(flag.Value, "=@") // few verbs take it
 		if slices.Contains(kept, flag.Name) && !isParamFromLabel {
 			other.Flags = append(other.Flags, flag)
 		}
@@ -180,8 +184,9 @@ func Attach(options holder, command Command) { options.handle().command = &comma
 
 // Attached returns the command in the options, or the zero value.
 func Attached(options holder) Command {
-	if command := options.handle().command; command != nil {
-		return *command
+	command := options.handle().command
+	if command == nil {
+		return Command{}
 	}
-	return Command{}
+	return *command
 }

@@ -9,7 +9,8 @@ import (
 	"example.com/metricc.git/internal/spell"
 )
 
-// A Step makes a line such as "try: metricc eval -m ipc a.csv" of the user's command. It gives "" if it does not apply.
+// A Step turns the user's command into a line such as "try: metricc eval -m ipc a.csv".
+// It gives "" if it does not apply.
 type Step func(typed Command) string
 
 // Advise returns the message with an indented line for each step that applies. The zero command adds none.
@@ -20,11 +21,11 @@ func (c Command) Advise(message string, steps ...Step) string {
 	lines := []string{message}
 	for _, step := range steps {
 		line := step(c)
-		if line != "" && !slices.Contains(lines, "  "+line) {
-			lines = append(lines, "  "+line)
+		if line != "" && !slices.Contains(lines, line) {
+			lines = append(lines, line)
 		}
 	}
-	return strings.Join(lines, "\n")
+	return strings.Join(lines, "\n  ")
 }
 
 // With adds steps to an error, and changes neither its text nor its kind. It returns nil for nil.
@@ -78,7 +79,7 @@ func Drop(flags ...string) Step {
 func DropUses(name string, flags ...string) Step {
 	return Edit("try", func(c Command) Command {
 		c.Flags = slices.DeleteFunc(slices.Clone(c.Flags), func(f Flag) bool {
-			return slices.Contains(flags, f.Name) && replaceWord(f.Value, name, "") != f.Value
+			return slices.Contains(flags, f.Name) && hasWord(f.Value, name)
 		})
 		return c
 	})

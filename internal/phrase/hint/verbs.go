@@ -17,7 +17,7 @@ func Help(typed Command) string { return "for help: " + Command{Verb: typed.Verb
 // builtin names the catalog if something other than -c chose it, and is otherwise "".
 func List(kind, builtin string) Step {
 	return Edit("to list the "+kind, func(c Command) Command {
-		listing := c.as("list", choosingCatalog)
+		listing := c.as("list", catalogFlags)
 		listing.Subject = []string{kind}
 		if builtin != "" && listing.Flags == nil {
 			return listing.With("-c", builtin)
@@ -27,18 +27,16 @@ func List(kind, builtin string) Step {
 }
 
 // Catalogs is the step of looking for a catalog that has the events of some metric.
-func Catalogs(typed Command) string {
-	return Shell("to find your processor's catalog for -c", "metricc", "list")(typed)
-}
+func Catalogs(Command) string { return "to find your processor's catalog for -c: metricc list" }
 
 // Events returns the command that says which events the user's metrics need.
 // It names the user's files if they can be read again, and then says what they lack.
 func (c Command) Events() Command {
 	c = c.Without("--level") // which limits the tree in eval, and in events would select the tree alone
 	if c.IsPiped || c.Verb == "run" {
-		return c.as("events", choosingCatalog, defining, selecting)
+		return c.as("events", catalogFlags, definitionFlags, metricFlags)
 	}
-	events := c.as("events", choosingCatalog, defining, selecting, reading)
+	events := c.as("events", catalogFlags, definitionFlags, metricFlags, inputFlags)
 	events.Files = c.oneSide()
 	return events
 }
@@ -54,9 +52,9 @@ func WhatToCountFor(metric string) Step {
 // Explain is the step of seeing a metric's formula, with the user's counts in it if they are in one file.
 func Explain(metric string) Step {
 	return Edit("to see why", func(c Command) Command {
-		explain := c.as("explain", choosingCatalog, defining)
+		explain := c.as("explain", catalogFlags, definitionFlags)
 		if !c.IsPiped && c.Verb != "run" && len(c.oneSide()) <= 1 {
-			explain = c.as("explain", choosingCatalog, defining, reading, []string{"--where", "--delta"})
+			explain = c.as("explain", catalogFlags, definitionFlags, inputFlags, []string{"--where", "--delta"})
 			explain.Files = c.oneSide()
 		}
 		explain.Subject = []string{metric}
@@ -73,9 +71,10 @@ func EachSide(typed Command) string {
 	for _, file := range typed.Files {
 		info, err := os.Stat(file)
 		if err != nil || info.IsDir() {
-			return Shell("to see what is there", slices.Concat([]string{"ls", "--"}, typed.Files)...)(typed)
+			words := slices.Concat([]string{"ls", "--"}, typed.Files)
+			return "to see what is there: " + phrase.ShellLine(words)
 		}
-		side := typed.as("eval", choosingCatalog, defining, selecting, reading, []string{"--delta"})
+		side := typed.as("eval", catalogFlags, definitionFlags, metricFlags, inputFlags, []string{"--delta"})
 		side.Files = []string{file}
 		lines = append(lines, side.String())
 	}
@@ -102,7 +101,7 @@ func ValuesOf(labels []string) Step {
 
 // plainEval returns the command that evaluates the user's input with no more flags than reading it takes.
 func (c Command) plainEval() Command {
-	eval := c.as("eval", choosingCatalog, defining, reading)
+	eval := c.as("eval", catalogFlags, definitionFlags, inputFlags)
 	eval.Files = c.oneSide()
 	eval.IsPiped = c.IsPiped
 	return eval
@@ -125,5 +124,5 @@ func Head(typed Command) string {
 	for _, file := range typed.Files {
 		words = append(words, asOperand(file))
 	}
-	return Shell("to see the input", words...)(typed)
+	return "to see the input: " + phrase.ShellLine(words)
 }

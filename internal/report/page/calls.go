@@ -8,7 +8,7 @@ import (
 	"example.com/metricc.git/internal/phrase"
 )
 
-// calls has what the tables of frames and of edges lack. Its lists follow their rows.
+// calls says which functions the rows of the tables of frames and of edges stand for. See [analysis.Calls].
 type calls struct {
 	WhyNone      string `json:"whyNone,omitempty"`
 	IsFlat       bool   `json:"isFlat,omitempty"`

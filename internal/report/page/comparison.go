@@ -134,6 +134,7 @@ func (k *pairKeeper) add(pair *analysis.Pair, tally func(...*record)) {
 	if len(pair.Leading) > 0 {
 		kept.leading = pair.Leading[0]
 	}
+	// The notes on the changes belong to neither side, so a record without values takes them to the tally.
 	onChanges := &record{verdict: g.findVerdict(&verdict{})}
 	for i := range pair.Changes {
 		change := g.keepChange(&pair.Changes[i])
@@ -148,7 +149,7 @@ func (k *pairKeeper) add(pair *analysis.Pair, tally func(...*record)) {
 	k.addCatalog(pair)
 	k.before.add(oldRecord)
 	k.after.add(newRecord)
-	if k.before.isSlim || k.after.isSlim {
+	if k.before.isSlim || k.after.isSlim { // both sides must keep the same metrics
 		k.before.slim()
 		k.after.slim()
 	}

@@ -7,6 +7,7 @@ import (
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/analysis"
 	"example.com/metricc.git/internal/label"
+	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/phrase"
 	"example.com/metricc.git/internal/report/sheet"
 )
@@ -176,5 +177,5 @@ func describeNodes(nodes []*analysis.Node) []node {
 
 // headline returns the metrics that the text output would give a column, however wide the terminal is.
 func headline(h *analysis.Header) []int {
-	return append([]int{}, sheet.Layout{Header: h}.Headline()...)
+	return list.OrEmpty(sheet.Layout{Header: h}.Headline())
 }

@@ -53,10 +53,10 @@ type caveat struct {
 	InTotal bool  `json:"inTotal,omitempty"`
 
 	hasMetric map[int]bool
-	lastRow   int
+	lastRow   int // the last one tallied with it, so that a row counts once
 }
 
-// A mark is all of a result but its numbers.
+// A mark is what qualifies a value: its status, bound, coverage and caveats.
 type mark struct {
 	Status       catalog.Status `json:"status"`
 	Bound        catalog.Bound  `json:"bound,omitempty"`
@@ -117,7 +117,7 @@ func coverageOf(result *catalog.Result) int {
 	if result.Status != catalog.OK || result.Coverage >= 1 {
 		return 100
 	}
-	return min(int(math.Round(100*result.Coverage)), 99)
+	return min(int(math.Round(100*result.Coverage)), 99) // 100 would hide that it was multiplexed
 }
 
 func hasSameMark(a, b *catalog.Result) bool {
@@ -235,7 +235,7 @@ func (g *glossary) tallyTotal(sides ...*record) {
 	}
 }
 
-// eachCaveat also adds each metric to the caveats that it has.
+// eachCaveat visits the caveats of a record. It also lists in each caveat the metrics that have it.
 func (g *glossary) eachCaveat(r *record, visit func(*caveat)) {
 	for metric, index := range r.marks {
 		for _, each := range g.Marks[index].Caveats {

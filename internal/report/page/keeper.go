@@ -20,15 +20,15 @@ const (
 // that its peaks survive, and leaves out the last rows of anything else.
 type keeper struct {
 	isSeries   bool
-	main       []int // metrics
+	main       []int // the metrics that a slim record keeps
 	maxRows    int
 	maxNumbers int
 
 	records   []*record
 	metrics   []int // that the records have
 	numbers   int   // in the records, as long as they are whole
-	seen      int
-	isSlim    bool // the records have only the main metrics
+	seen      int   // how many records were offered
+	isSlim    bool  // the records have only the main metrics
 	isThinned bool
 	leftOut   int // the rows that were cut off the end
 }
@@ -48,7 +48,8 @@ func (k *keeper) room() int {
 	if !k.isSlim {
 		return k.maxRows
 	}
-	return max(1, min(k.maxRows, k.maxNumbers/max(1, len(k.main))))
+	numbersInRecord := max(1, len(k.main))
+	return max(1, min(k.maxRows, k.maxNumbers/numbersInRecord))
 }
 
 func (k *keeper) add(r *record) {
@@ -69,7 +70,7 @@ func (k *keeper) add(r *record) {
 	if !k.isSlim && (k.numbers > k.maxNumbers || len(k.records) > k.maxRows) {
 		k.slim()
 	}
-	if len(k.records) >= 2*k.room() {
+	if len(k.records) >= 2*k.room() { // thinning reads every record, so it waits until it can halve them
 		k.fit()
 	}
 }
@@ -97,11 +98,11 @@ func (k *keeper) fit() {
 }
 
 func (k *keeper) thin() {
-	hasTimes := hasTimes(k.records)
+	areTimed := hasTimes(k.records)
 	points := make([]series.Point, len(k.records))
 	for i, r := range k.records {
 		points[i] = series.Point{Series: r.series, Time: r.time, Values: r.values}
-		if !hasTimes {
+		if !areTimed {
 			points[i].Time = float64(r.ordinal)
 		}
 	}

@@ -22,11 +22,11 @@ type record struct {
 	verdict int32
 	runs    []run
 
-	claimant *counts.Sample // nil unless it may turn out to be a summary of other rows
-	isNested bool
-	series   int
-	time     float64 // NaN if it has none
-	ordinal  int     // its place in the input
+	maybeSummary *counts.Sample // nil unless it may turn out to be a summary of other rows
+	isNested     bool
+	series       int
+	time         float64 // NaN if it has none
+	ordinal      int     // its place in the input
 }
 
 // A run is the counts behind a row, and the program that was run on them.
@@ -95,10 +95,10 @@ func pick[T any](all []T, indexes []int) []T {
 
 // isApart reports whether sums leave the row out. It is certain only when the input has ended.
 func (r *record) isApart() bool {
-	if r.claimant == nil {
+	if r.maybeSummary == nil {
 		return r.isNested
 	}
-	isSummary, _ := r.claimant.IsSummary()
+	isSummary, _ := r.maybeSummary.IsSummary()
 	return isSummary
 }
 
@@ -155,6 +155,7 @@ func tableOf(records []*record, labels []string, metrics []int) *table {
 	return t
 }
 
+// columnOf returns an entry for each row, or only one if they are all alike.
 func columnOf[Row any, T comparable](rows []Row, entry func(Row) T) []T {
 	entries := make([]T, len(rows))
 	for i, row := range rows {

@@ -6,6 +6,7 @@ import (
 
 	"example.com/metricc.git/internal/analysis"
 	"example.com/metricc.git/internal/label"
+	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/number"
 	"example.com/metricc.git/internal/phrase"
 	"example.com/metricc.git/internal/report/series"
@@ -28,7 +29,7 @@ type oneSeries struct {
 
 // A placer gives records their series and their time.
 type placer struct {
-	timeLabels   []string
+	timeLabels   []string // the moment, and then the date if there is one
 	seriesLabels []string
 	clock        series.Clock
 	series       []*oneSeries
@@ -40,7 +41,7 @@ func newPlacer(header *analysis.Header) *placer {
 }
 
 func (p *placer) seriesKey(labels []label.Label) string {
-	return strings.Join(valuesOf(labels, p.seriesLabels), "\x00")
+	return list.Key(valuesOf(labels, p.seriesLabels))
 }
 
 func valuesOf(labels []label.Label, names []string) []string {
@@ -62,9 +63,12 @@ func (p *placer) place(r *record) {
 	p.series[index].Rows++
 	r.series = index
 
-	times := valuesOf(r.labels, p.timeLabels)
-	date := strings.Join(times[1:], "")
-	r.time = p.clock.Read(date, times[0])
+	moment := label.Value(r.labels, p.timeLabels[0])
+	date := ""
+	if len(p.timeLabels) > 1 {
+		date = label.Value(r.labels, p.timeLabels[1])
+	}
+	r.time = p.clock.Read(date, moment)
 }
 
 // seriesName puts the name of the label before a value that is only a number, as in "cpu 3".
@@ -82,11 +86,11 @@ func (p *placer) seriesName(labels []label.Label) string {
 	return phrase.Printable(strings.Join(words, " "))
 }
 
-// placeInOrder gives records whose times cannot be read the order in which those first come.
+// placeInOrder is for times that cannot be read. It numbers them from 1, in the order in which they first come.
 func (p *placer) placeInOrder(records []*record) {
 	steps := map[string]float64{}
 	for _, r := range records {
-		key := strings.Join(valuesOf(r.labels, p.timeLabels), "\x00")
+		key := list.Key(valuesOf(r.labels, p.timeLabels))
 		if _, ok := steps[key]; !ok {
 			steps[key] = float64(len(steps) + 1)
 		}
@@ -94,22 +98,22 @@ func (p *placer) placeInOrder(records []*record) {
 	}
 }
 
-// addTimes gives a table the series and the time of each record. It takes the idle zeros off its label of the time.
+// addTimes gives a table the series and the time of each record. It trims the zeros off the label of the time.
 func addTimes(t *table, records []*record, timeLabel string) {
 	for _, column := range t.Labels {
 		if column.Name != timeLabel {
 			continue
 		}
 		for i, time := range column.Values {
-			column.Values[i] = withoutIdleZeros(time)
+			column.Values[i] = withoutTrailingZeros(time)
 		}
 	}
 	t.Series = columnOf(records, func(r *record) int { return r.series })
 	t.Times = columnOf(records, func(r *record) float64 { return r.time })
 }
 
-// withoutIdleZeros turns 2.500 into 2.5, and 2.000 into 2. It leaves what is no plain decimal number.
-func withoutIdleZeros(time string) string {
+// withoutTrailingZeros turns 2.500 into 2.5, and 2.000 into 2. It leaves what is no plain decimal number.
+func withoutTrailingZeros(time string) string {
 	whole, fraction, hasPoint := strings.Cut(time, ".")
 	if !hasPoint || whole == "" || !number.Digits(whole) || !number.Digits(fraction) {
 		return time

@@ -79,10 +79,11 @@ func (w *Writer) Write(rows []*analysis.Row) error {
 	return nil
 }
 
+// noteSample keeps what tells whether sums leave the record out, and adds its counts to the breakdown.
 func (w *Writer) noteSample(r *record, sample *counts.Sample) {
 	isSummary, certain := sample.IsSummary()
 	if isSummary || !certain {
-		r.claimant = sample
+		r.maybeSummary = sample
 	} else if w.header.Totaller != nil {
 		r.isNested = w.header.Totaller.IsNested(sample)
 	}

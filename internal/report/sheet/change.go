@@ -9,7 +9,7 @@ import (
 	"example.com/metricc.git/internal/analysis"
 )
 
-// The order in which the columns of a comparison give way. The change and the verdict stay.
+// The ranks of the sacrifices in a comparison. The last is made first. The change and the verdict stay.
 const (
 	spareNew = 1 + iota
 	spareOld
@@ -18,7 +18,7 @@ const (
 	spareTests
 )
 
-// changeColumns returns the columns of changeCells.
+// changeColumns returns the columns of a [shownChange].
 func changeColumns() []Column {
 	spreads := Sacrifice{Rank: spareSpreads, What: "the ± of the values"}
 	return []Column{
@@ -29,7 +29,12 @@ func changeColumns() []Column {
 	}
 }
 
-func (s *Sheet) changeCells(metric *catalog.Metric, change *analysis.Change, presence analysis.Presence) []Cell {
+// A shownChange is the cells of one change, in the order of changeColumns.
+type shownChange struct{ before, after, percent, verdict Cell }
+
+func (c shownChange) cells() []Cell { return []Cell{c.before, c.after, c.percent, c.verdict} }
+
+func (s *Sheet) showChange(metric *catalog.Metric, change *analysis.Change, presence analysis.Presence) shownChange {
 	n := s.changeNotation(metric, change)
 	before := s.sideCell(n, &change.Old)
 	after := s.sideCell(n, &change.New)
@@ -38,7 +43,7 @@ func (s *Sheet) changeCells(metric *catalog.Metric, change *analysis.Change, pre
 	if verdict.Style == Good || verdict.Style == Bad {
 		percent.Style = verdict.Style
 	}
-	return []Cell{before, after, percent, verdict}
+	return shownChange{before: before, after: after, percent: percent, verdict: verdict}
 }
 
 // changeNotation writes both sides in one scale. If the verdict is that they differ, so do their digits.
@@ -66,7 +71,7 @@ func (s *Sheet) sideCell(shared notation, side *analysis.Side) Cell {
 		if side.Spread >= 10 { // %g would give 100 and above an exponent
 			spread = fmt.Sprintf("%.0f", side.Spread)
 		}
-		cell.Spread = withMarks("±"+spread+"%", cell.Spread)
+		cell.Spread = spaced("±"+spread+"%", cell.Spread)
 	}
 	return cell
 }
@@ -79,7 +84,7 @@ func signedPercent(percent float64) string {
 	if math.IsNaN(percent) {
 		return noValue
 	}
-	text := Number(&catalog.Metric{Unit: "%"}, percent) + "%"
+	text := percentDigits(percent) + "%"
 	if percent > 0 {
 		return "+" + text
 	}
@@ -104,7 +109,7 @@ func verdictCell(change *analysis.Change, presence analysis.Presence) Cell {
 			test = fmt.Sprintf("(p=%.3f n=%d+%d)", change.P, change.Old.Runs, change.New.Runs)
 		}
 		cell.Brief = cmp.Or(cell.Text, " ") // a blank, since "" would keep the text
-		cell.Text = withMarks(cell.Text, test)
+		cell.Text = spaced(cell.Text, test)
 	}
 	return cell
 }

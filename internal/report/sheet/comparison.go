@@ -14,8 +14,8 @@ func Comparison(c *analysis.Comparison, maxRows int) *Sheet {
 	t := NewChangeTable(c)
 	table := t.Part(maxRows)
 	t.Sheet.Tables = []*Table{table}
-	if c.Folded > 0 && t.IsDone() {
-		t.unfold()
+	if t.only == nil && c.Folded > 0 && t.IsDone() {
+		t.isUnfolded = true
 		t.Sheet.Folded = t.Part(maxRows - len(table.Rows))
 		new(Heads).Mark(t.Sheet.Folded)
 		t.Sheet.Folded.Title = grouped(c.Folded) + " unchanged"
@@ -33,10 +33,15 @@ type ChangeTable struct {
 	comparison *analysis.Comparison
 	layout     Layout
 	columns    []Column
-	only       *analysis.Pair // the pair that is the whole comparison, or nil
-	metrics    []int          // of that pair, in order
-	next, end  int            // among the pairs, or among those metrics
-	isShown    map[int]bool   // by metric
+
+	// A table of one pair uses these.
+	only        *analysis.Pair // the pair that is the whole comparison, or nil
+	metricsLeft []int          // that have no row yet, in order
+
+	// A table of several pairs uses these.
+	nextPair   int
+	isUnfolded bool         // Part goes on to the folded pairs
+	isShown    map[int]bool // by metric
 }
 
 // NewChangeTable begins the table of a comparison. It ends before the folded pairs.
@@ -45,7 +50,6 @@ func NewChangeTable(c *analysis.Comparison) *ChangeTable {
 		Sheet:      &Sheet{Verdict: verdictOf(c)},
 		comparison: c,
 		layout:     Layout{Header: c.Header},
-		end:        c.Pairs.Len() - c.Folded,
 		isShown:    map[int]bool{},
 	}
 	t.only = t.onlyPair()
@@ -60,8 +64,7 @@ func NewChangeTable(c *analysis.Comparison) *ChangeTable {
 	t.Sheet.Title = label.Describe(t.only.Labels)
 	last := []Column{unitsColumn(spareChangeUnits), namesColumn}
 	t.columns = slices.Concat([]Column{titlesColumn}, changeColumns(), last)
-	t.metrics = t.only.ByChange()
-	t.end = len(t.metrics)
+	t.metricsLeft = t.only.ByChange()
 	return t
 }
 
@@ -71,7 +74,7 @@ func (t *ChangeTable) shareScales() {
 	const mostPairs = 50
 	metrics := t.comparison.Header.Metrics
 	values := make([][]float64, len(metrics))
-	for i := range min(t.end, mostPairs) {
+	for i := range min(t.firstFolded(), mostPairs) {
 		pair := t.comparison.Pairs.At(i)
 		for _, index := range pair.Leading {
 			values[index] = append(values[index], pair.Changes[index].Old.Value, pair.Changes[index].New.Value)
@@ -108,25 +111,35 @@ func (t *ChangeTable) asTotal(pair *analysis.Pair) *analysis.Pair {
 	return &total
 }
 
-// IsDone reports whether Part has given every row.
-func (t *ChangeTable) IsDone() bool { return t.next == t.end }
+// firstFolded returns the index of the first folded pair, or the number of pairs if none is folded.
+func (t *ChangeTable) firstFolded() int { return t.comparison.Pairs.Len() - t.comparison.Folded }
 
-// unfold lets Part go on to the folded pairs.
-func (t *ChangeTable) unfold() { t.end = t.comparison.Pairs.Len() }
+// IsDone reports whether Part has given every row.
+func (t *ChangeTable) IsDone() bool {
+	switch {
+	case t.only != nil:
+		return len(t.metricsLeft) == 0
+	case t.isUnfolded:
+		return t.nextPair == t.comparison.Pairs.Len()
+	}
+	return t.nextPair == t.firstFolded()
+}
 
 // Part lays out the next rows, at most maxRows of them. The rows of one pair stay together.
 func (t *ChangeTable) Part(maxRows int) *Table {
 	part := &Table{Columns: t.columns}
-	for ; t.next < t.end && len(part.Rows) < maxRows; t.next++ {
+	for !t.IsDone() && len(part.Rows) < maxRows {
 		if t.only != nil {
-			part.Rows = append(part.Rows, t.metricRow(t.metrics[t.next]))
+			part.Rows = append(part.Rows, t.metricRow(t.metricsLeft[0]))
+			t.metricsLeft = t.metricsLeft[1:]
 			continue
 		}
-		pair := t.comparison.Pairs.At(t.next)
+		pair := t.comparison.Pairs.At(t.nextPair)
 		if len(part.Rows)+len(pair.Leading)+len(pair.Movers) > maxRows {
 			break
 		}
 		part.Rows = append(part.Rows, t.pairRows(pair)...)
+		t.nextPair++
 	}
 	return part
 }
@@ -136,29 +149,34 @@ func (t *ChangeTable) End() *Table {
 	c := t.comparison
 	part := &Table{Columns: t.columns}
 	if t.only != nil {
-		t.remarkNoRoom(t.end-t.next, "more metric")
+		t.remarkNoRoom(len(t.metricsLeft), "more metric")
 		t.Sheet.addRemarks(c.Footer, 0)
 		return part
 	}
 	if c.Total != nil {
 		part.Total = t.pairRows(t.asTotal(c.Total))
 	}
-	firstFolded := c.Pairs.Len() - c.Folded
-	switch {
-	case t.next == firstFolded && t.end == firstFolded && c.Folded > 0:
-		unchanged := phrase.Count(c.Folded, "unchanged row")
-		t.Sheet.Remarks = append(t.Sheet.Remarks, unchanged+" not shown; --top 0 shows all.")
-	case t.next >= firstFolded:
-		t.remarkNoRoom(c.Pairs.Len()-t.next, "unchanged row")
-	default:
-		t.remarkNoRoom(c.Pairs.Len()-t.next, "more row")
-	}
-	hiddenMetrics := len(c.Header.Metrics) - len(t.isShown)
-	if len(t.isShown) == 0 { // without a table, no metric is more hidden than another
-		hiddenMetrics = 0
+	t.remarkPairsLeft()
+	hiddenMetrics := 0
+	if len(t.isShown) > 0 { // a remark on "more metrics" makes no sense where none is shown
+		hiddenMetrics = len(c.Header.Metrics) - len(t.isShown)
 	}
 	t.Sheet.addRemarks(c.Footer, hiddenMetrics)
 	return part
+}
+
+// remarkPairsLeft counts the pairs that got no row, and says why.
+func (t *ChangeTable) remarkPairsLeft() {
+	left := t.comparison.Pairs.Len() - t.nextPair
+	switch {
+	case t.nextPair < t.firstFolded():
+		t.remarkNoRoom(left, "more row")
+	case t.isUnfolded:
+		t.remarkNoRoom(left, "unchanged row")
+	case left > 0:
+		remark := phrase.Count(left, "unchanged row") + " not shown; --top 0 shows all."
+		t.Sheet.Remarks = append(t.Sheet.Remarks, remark)
+	}
 }
 
 func (t *ChangeTable) remarkNoRoom(count int, noun string) {
@@ -172,8 +190,8 @@ func (t *ChangeTable) remarkNoRoom(count int, noun string) {
 func (t *ChangeTable) metricRow(index int) []Cell {
 	metric := &t.layout.Header.Metrics[index]
 	row := []Cell{{Text: Title(metric)}}
-	row = append(row, t.Sheet.changeCells(metric, &t.only.Changes[index], t.only.Presence)...)
-	row = append(row, Cell{Text: unitAfterCells(metric), Style: Dim})
+	row = append(row, t.Sheet.showChange(metric, &t.only.Changes[index], t.only.Presence).cells()...)
+	row = append(row, Cell{Text: restOfUnit(metric), Style: Dim})
 	return append(row, Cell{Text: phrase.Printable(metric.Name), Style: Dim})
 }
 
@@ -181,10 +199,12 @@ func (t *ChangeTable) metricRow(index int) []Cell {
 func (t *ChangeTable) pairRows(pair *analysis.Pair) [][]Cell {
 	var rows [][]Cell
 	for place, index := range pair.Leading {
-		cells := t.changeRow(index, &pair.Changes[index], pair.Presence)
+		metric := &t.layout.Header.Metrics[index]
+		change := t.Sheet.showChange(metric, &pair.Changes[index], pair.Presence)
 		if pair.Standing == analysis.IsFailed {
-			cells[len(cells)-1] = Cell{Text: string(analysis.IsFailed), Style: Bad}
+			change.verdict = Cell{Text: string(analysis.IsFailed), Style: Bad}
 		}
+		cells := t.changeRow(index, change)
 		rows = append(rows, withLabels(t.layout.Header, t.layout.labelCells(pair.Labels), cells))
 		if place == 0 {
 			rows = append(rows, t.moverRows(pair.Movers)...)
@@ -199,14 +219,15 @@ func (t *ChangeTable) moverRows(movers []analysis.Mover) [][]Cell {
 	for _, mover := range movers {
 		labels := t.layout.labelCells(nil)
 		labels[0] = Cell{Text: phrase.Printable(mover.Function), Indent: 1}
-		rows = append(rows, slices.Concat(labels, t.changeRow(mover.Metric, &mover.Change, mover.Presence)))
+		change := t.Sheet.showChange(&t.layout.Header.Metrics[mover.Metric], &mover.Change, mover.Presence)
+		rows = append(rows, slices.Concat(labels, t.changeRow(mover.Metric, change)))
 	}
 	return rows
 }
 
-func (t *ChangeTable) changeRow(index int, change *analysis.Change, presence analysis.Presence) []Cell {
+// changeRow puts the name of a metric before its change, and notes that the metric is shown.
+func (t *ChangeTable) changeRow(index int, change shownChange) []Cell {
 	t.isShown[index] = true
-	metric := &t.layout.Header.Metrics[index]
-	cells := []Cell{{Text: phrase.Printable(metric.Name)}}
-	return append(cells, t.Sheet.changeCells(metric, change, presence)...)
+	name := Cell{Text: phrase.Printable(t.layout.Header.Metrics[index].Name)}
+	return slices.Concat([]Cell{name}, change.cells())
 }

@@ -14,7 +14,7 @@ const maxFootnotes = 60
 
 const overflowNote = "further caveats, which --format json has"
 
-// A footnote is known by its message, except for this one and those on multiplexing.
+// overflowKey is the key of overflowNote. The key of any other footnote is its message, except on multiplexing.
 const overflowKey = ""
 
 // footnote sets the message of a footnote, and returns its number. Numbers are given in the order of first use.
@@ -67,10 +67,10 @@ func Marks(numbers []int) string {
 	return "[" + strings.Join(texts, ",") + "]"
 }
 
-// withMarks joins two texts with a space, either of which may be empty.
-func withMarks(text, marks string) string {
-	if text == "" || marks == "" {
-		return text + marks
+// spaced joins two texts with a space, unless one of them is empty.
+func spaced(first, second string) string {
+	if first == "" || second == "" {
+		return first + second
 	}
-	return text + " " + marks
+	return first + " " + second
 }

@@ -44,7 +44,7 @@ func (h *Heads) Mark(t *Table) {
 	t.Columns = h.columns
 }
 
-// fewestToShare is how many cells it takes for a mark in their head to be less to read.
+// fewestToShare is how many cells must have a footnote for its mark to move to their head.
 const fewestToShare = 2
 
 func (h *Heads) fewestCells() int {
@@ -125,7 +125,7 @@ func markListHeads(tables []*Table) {
 			for _, i := range samples {
 				cells = append(cells, columnCells(i, t)...)
 			}
-			t.Title = withMarks(t.Title, Marks(takeShared(cells)))
+			t.Title = spaced(t.Title, Marks(takeShared(cells)))
 		}
 		for _, row := range t.Rows {
 			var cells []*Cell

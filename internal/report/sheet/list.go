@@ -19,7 +19,8 @@ const ValueTitle = "Value"
 
 const deepestIndent = 12
 
-// The order in which the columns of a list give way. The later samples go after these, the last of them first.
+// The ranks of the sacrifices in a list. The last is made first. The rank of
+// a sample is its place, so the samples go after these, and the first one stays.
 const (
 	spareUnits = 100 + iota
 	spareBars
@@ -151,7 +152,7 @@ func Advice(header *analysis.Header, bottleneck analysis.Bottleneck, results []c
 	if metric.Unit == "%" {
 		value += "%"
 	} else {
-		value = withMarks(value, unitAfterCells(metric))
+		value = spaced(value, restOfUnit(metric))
 	}
 	return phrase.OneLine(fmt.Sprintf("%s: %s (%s). %s", lead, strings.Join(titles, " › "), value, advice))
 }
@@ -174,7 +175,7 @@ func (b *sectionList) row(node *analysis.Node, depth int) []Cell {
 	for _, sample := range b.samples {
 		values = append(values, b.sheet.rowCell(metric, sample, node.Index))
 	}
-	unit := Cell{Text: unitAfterCells(metric), Style: Dim}
+	unit := Cell{Text: restOfUnit(metric), Style: Dim}
 	name := Cell{Style: Dim}
 	if metric.Title != "" { // otherwise the first cell has the name
 		name.Text = phrase.Printable(metric.Name)
@@ -187,7 +188,7 @@ func (b *sectionList) row(node *analysis.Node, depth int) []Cell {
 		case b.section.IsTree && metric.Unit == "%":
 			unit = b.barCell(node, result)
 		case result.Flagged:
-			unit = Cell{Text: strings.TrimSpace(unit.Text + " ▲"), Style: Bad}
+			unit = Cell{Text: spaced(unit.Text, "▲"), Style: Bad}
 			values[0].Notes = append(values[0].Notes, b.flagFootnote(metric))
 		}
 	}

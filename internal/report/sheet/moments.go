@@ -37,13 +37,15 @@ func (m *moments) see(header *analysis.Header, rows []*analysis.Row) {
 		}
 		interval := math.Abs(time - m.last)
 		if interval > 0 {
-			m.places = max(m.places, -exponent(min(interval, longestInterval)/stepsOfLastDigit))
+			resolution := min(interval, longestInterval) / stepsOfLastDigit
+			m.places = max(m.places, -exponent(resolution))
 		}
 		m.last = time
 	}
 }
 
-// round returns a time as it is, unless it is a plain number with more places than milliseconds and than it needs.
+// round cuts a time to the places that it needs. It leaves alone a time that is no plain
+// number, one that has at most milliseconds, and all times if they need more than microseconds.
 func (m *moments) round(text string) string {
 	time, ok := parseSeconds(text)
 	_, fraction, _ := strings.Cut(text, ".")

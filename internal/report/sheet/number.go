@@ -14,13 +14,22 @@ const noValue = "–"
 
 // A notation is how to write the numbers of a metric.
 type notation struct {
-	metric      *catalog.Metric
+	ladder      ladder
 	scale       scale
+	isPercent   bool
+	isAdditive  bool
 	extraDigits int // beyond the usual three or so
 }
 
+// notationOf takes the index of a scale in the metric's ladder.
 func notationOf(metric *catalog.Metric, step int) notation {
-	return notation{metric: metric, scale: ladderOf(metric).scales[step]}
+	l := ladderOf(metric)
+	return notation{ladder: l, scale: l.scales[step], isPercent: metric.Unit == "%", isAdditive: metric.Additive}
+}
+
+// percentDigits rounds a percentage that belongs to no metric, such as a change.
+func percentDigits(percent float64) string {
+	return notation{ladder: fixedLadder, scale: unscaled, isPercent: true}.write(percent, 0).digits
 }
 
 // A figure is a number as it is written.
@@ -30,23 +39,12 @@ type figure struct {
 	stdErr string // in the same scale, or ""
 }
 
-func (f figure) String() string { return withSymbol(f.digits, f.symbol) }
+func (f figure) String() string { return spaced(f.digits, f.symbol) }
 
-func withSymbol(digits, symbol string) string {
-	if symbol == "" {
-		return digits
-	}
-	return digits + " " + symbol
-}
-
-// Number rounds a value to the digits that a reader can use, in the metric's own unit. NaN becomes a dash.
-func Number(metric *catalog.Metric, v float64) string {
-	return notation{metric: metric, scale: unscaled}.write(v, 0).digits
-}
-
-// Scaled is [Number] in the scale that suits the value, as in "1.24 G" or "3.1 ms".
+// Scaled rounds a value in the scale that suits it, as in "1.24 G" or "3.1 ms". NaN becomes a dash.
 func Scaled(metric *catalog.Metric, v float64) string {
-	return notationOf(metric, ladderOf(metric).stepOf(math.Abs(v))).write(v, 0).String()
+	step := ladderOf(metric).stepOf(math.Abs(v))
+	return notationOf(metric, step).write(v, 0).String()
 }
 
 // write rounds a value. A standard error above 0 sets its last digit.
@@ -58,8 +56,7 @@ func (n notation) write(v, stdErr float64) figure {
 	if math.IsNaN(v) {
 		return figure{digits: noValue}
 	}
-	hasUnit := ladderOf(n.metric).hasUnit
-	if v == 0 && !hasUnit {
+	if v == 0 && !n.ladder.hasUnit {
 		n.scale = unscaled
 	}
 	v /= n.scale.size
@@ -79,7 +76,7 @@ func (n notation) write(v, stdErr float64) figure {
 		f.stdErr = errorDigits(stdErr, places)
 	default:
 		f.digits = fixed(v, n.places(size)+n.extraDigits)
-		if hasUnit && n.scale.symbol != "" {
+		if n.ladder.hasUnit && n.scale.symbol != "" {
 			f.digits = withoutTrailingZeros(f.digits)
 		}
 	}
@@ -88,13 +85,13 @@ func (n notation) write(v, stdErr float64) figure {
 
 // places returns how many digits to show after the point, for a size that is not negative.
 func (n notation) places(size float64) int {
-	isPercent := n.metric.Unit == "%"
+	isPercent := n.isPercent
 	isScaled := n.scale.symbol != ""
 	switch {
 	case size >= 1000, n.isWholeCount(size), size == 0 && !isPercent:
 		return 0
 	case isScaled && size >= roundsToOne && size < 1:
-		return 2
+		return 2 // 1.00 rather than 1.000
 	case isScaled || size < 1 && !isPercent:
 		return 2 - exponent(size) // three significant digits
 	case size >= 100, isPercent && (size >= 1 || size == 0):
@@ -106,7 +103,7 @@ func (n notation) places(size float64) int {
 }
 
 func (n notation) isWholeCount(size float64) bool {
-	return n.metric.Additive && n.scale == unscaled && size == math.Trunc(size)
+	return n.isAdditive && n.scale == unscaled && size == math.Trunc(size)
 }
 
 // placesWithError returns the place of the error's second digit, which is negative left of the
@@ -166,7 +163,8 @@ func (n notation) tellingApart(a, b *catalog.Result) notation {
 func (n notation) suiting(v float64) notation {
 	size := math.Abs(v)
 	if size > 0 && size < leastOfScale*n.scale.size {
-		return notationOf(n.metric, ladderOf(n.metric).stepOf(size))
+		n.scale = n.ladder.scales[n.ladder.stepOf(size)]
+		n.extraDigits = 0
 	}
 	return n
 }

@@ -30,7 +30,7 @@ func (l Layout) cutOverall(rows []*analysis.Row) (overall *analysis.Row, others 
 	return overall, others
 }
 
-// isOverall reports whether the overall sample has something to say of a metric.
+// isOverall reports whether there is an overall sample, and it has the counts of a metric.
 func isOverall(overall *analysis.Row, index int) bool {
 	return overall != nil && overall.Results[index].Status != catalog.Missing
 }

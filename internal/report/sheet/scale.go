@@ -7,6 +7,7 @@ import (
 
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/analysis"
+	"example.com/metricc.git/internal/phrase"
 )
 
 // A scale is a multiple of a metric's unit in which numbers are shown, such as ms or G.
@@ -18,7 +19,7 @@ type scale struct {
 // A ladder is the scales of one kind of quantity.
 type ladder struct {
 	scales  []scale // the smallest first
-	hasUnit bool    // the symbols stand for the unit too
+	hasUnit bool    // a symbol includes the unit, as ms does and G does not
 }
 
 var (
@@ -53,11 +54,16 @@ func ladderOf(metric *catalog.Metric) ladder {
 	return countLadder
 }
 
-// unitAfterCells returns what the cells of a metric leave unsaid of its unit, such as "/operation" after "3 ms".
-func unitAfterCells(metric *catalog.Metric) string {
-	unit := Unit(metric)
-	if ladderOf(metric).hasUnit {
-		return strings.TrimLeft(unit, "abcdefghijklmnopqrstuvwxyz")
+// restOfUnit returns the part of a metric's unit that its numbers do not have, such as "/operation"
+// after "3 ms". It is safe to print, and "" for a plain ratio.
+func restOfUnit(metric *catalog.Metric) string {
+	unit := phrase.Printable(metric.Unit)
+	switch {
+	case unit == "1":
+		return ""
+	case ladderOf(metric).hasUnit:
+		numerator, _, _ := strings.Cut(unit, "/")
+		return strings.TrimPrefix(unit, numerator)
 	}
 	return unit
 }
@@ -77,7 +83,8 @@ func (l ladder) stepOf(size float64) int {
 // roundsToOne is the least number that is 1.00 to three digits.
 const roundsToOne = 0.9995
 
-// reaches reports whether a size is 1 or more of a scale, once it is rounded as in the scale below.
+// reaches reports whether a size is 1 or more of a scale. 999.9 µs counts as 1 ms, since
+// it would be rounded to 1,000 µs. An unscaled number is not rounded in that way.
 func (l ladder) reaches(size float64, step int) bool {
 	if l.scales[step-1] == unscaled {
 		return size >= l.scales[step].size

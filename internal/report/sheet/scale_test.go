@@ -76,7 +76,7 @@ func TestValuesThatAreCalledDifferentLookDifferent(t *testing.T) {
 		change := &analysis.Change{Verdict: verdict, P: math.NaN()}
 		change.Old.Result = measured(1_240_000_000, 0)
 		change.New.Result = measured(1_240_300_000, 0)
-		cells := new(Sheet).changeCells(&catalog.Metric{Unit: "cycle"}, change, analysis.Both)
+		cells := new(Sheet).showChange(&catalog.Metric{Unit: "cycle"}, change, analysis.Both).cells()
 		got := cells[0].Shown() + "|" + cells[1].Shown()
 		if got != want {
 			t.Errorf("%s: got %s", verdict, got)

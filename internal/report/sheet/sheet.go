@@ -36,10 +36,10 @@ type Cell struct {
 }
 
 // Shown returns the text with its symbol.
-func (c *Cell) Shown() string { return withSymbol(c.Text, c.Symbol) }
+func (c *Cell) Shown() string { return spaced(c.Text, c.Symbol) }
 
 // Marks returns what follows the text, as in "± 0.2 [1,2]".
-func (c *Cell) Marks() string { return withMarks(c.Spread, Marks(c.Notes)) }
+func (c *Cell) Marks() string { return spaced(c.Spread, Marks(c.Notes)) }
 
 // A Column is the heading of one column, and says how the column gives way on a narrow terminal.
 type Column struct {
@@ -49,13 +49,13 @@ type Column struct {
 	Numeric bool
 
 	Drop    Sacrifice // of the whole column
-	Abridge Sacrifice // of the spreads of its numbers, or of what the brief forms of its texts lack
+	Abridge Sacrifice // of a part of it: its numbers lose their Spread, and its texts become Brief
 	IsLabel bool      // it stays if the other labels would not tell the rows apart
-	Share   float64   // of the terminal, which its texts get before anything is sacrificed; 0 for the usual share
+	Share   float64   // the fraction of the width that it gets before any sacrifice; 0 for the usual one
 	Wraps   bool      // it is prose, which goes on in further lines. Other texts are shortened.
 }
 
-// A Sacrifice is something that a narrow terminal can do without.
+// A Sacrifice is something that is left out if the terminal is too narrow for the table.
 type Sacrifice struct {
 	Rank int    // the highest is made first, and 0 never
 	What string // for the remark on what had no room, such as "the units"
@@ -74,7 +74,7 @@ type Table struct {
 type Sheet struct {
 	Verdict *Verdict // opens a comparison; nil for other results
 	Title   string
-	Overall *Table   // opens a list with the metrics that no one of its samples has to itself; or nil
+	Overall *Table   // the metrics of the whole run, such as elapsed time, which open a list; or nil
 	Tables  []*Table // all with the same columns
 	Folded  *Table   // the unchanged rows of a comparison, under a title that counts them; or nil
 	IsList  bool     // the rows are metrics, and each sample has a column
@@ -86,7 +86,7 @@ type Sheet struct {
 	coverages   []*coverageRange // one for each footnote on multiplexing
 	hasFlag     bool             // a ▲ needs explaining
 	hasStdErr   bool             // and so does a ±
-	steps       map[string]int   // by metric, the scale that its values share
+	steps       map[string]int   // by metric, the scale that its values share, as an index in its ladder
 }
 
 // A Layout makes sheets of the rows that belong to one header.

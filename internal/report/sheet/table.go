@@ -34,14 +34,14 @@ func (l Layout) NewSampleTable(s *Sheet) *SampleTable {
 }
 
 // metricColumns returns a column for each of the metrics. The later a metric is, the sooner it gives
-// way. That which orders the rows always stays, and so does the first if there is no such metric.
+// way. The one that orders the rows always stays, or else the first.
 func metricColumns(header *analysis.Header, shown []int) []Column {
 	ordersRows := func(index int) bool { return header.Metrics[index].Name == header.SortedBy }
 	staying := max(slices.IndexFunc(shown, ordersRows), 0)
 	var columns []Column
 	for place, index := range shown {
 		metric := &header.Metrics[index]
-		column := Column{Title: phrase.Printable(metric.Name), Unit: unitAfterCells(metric), Numeric: true}
+		column := Column{Title: phrase.Printable(metric.Name), Unit: restOfUnit(metric), Numeric: true}
 		if place != staying {
 			column.Drop = Sacrifice{Rank: 1 + place, What: column.Title}
 		}

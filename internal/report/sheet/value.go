@@ -17,7 +17,7 @@ func (s *Sheet) valueCell(n notation, result *catalog.Result) Cell {
 	written := n.write(result.Value, result.StdErr)
 	cell := Cell{Text: qualifier(result) + written.digits, Symbol: written.symbol, Notes: s.resultFootnotes(result)}
 	if written.stdErr != "" {
-		cell.Spread = "± " + withSymbol(written.stdErr, written.symbol)
+		cell.Spread = "± " + spaced(written.stdErr, written.symbol)
 		s.hasStdErr = true
 	}
 	switch {
@@ -34,7 +34,7 @@ func (s *Sheet) rowCell(metric *catalog.Metric, row *analysis.Row, index int) Ce
 	result := &row.Results[index]
 	cell := s.valueCell(notationOf(metric, s.stepFor(metric, result.Value)), result)
 	if row.Spreads != nil && !math.IsNaN(row.Spreads[index]) {
-		cell.Spread = withMarks("±"+strconv.FormatFloat(row.Spreads[index], 'f', 1, 64)+"%", cell.Spread)
+		cell.Spread = spaced("±"+strconv.FormatFloat(row.Spreads[index], 'f', 1, 64)+"%", cell.Spread)
 	}
 	return cell
 }
@@ -43,7 +43,7 @@ func (s *Sheet) rowCell(metric *catalog.Metric, row *analysis.Row, index int) Ce
 func (s *Sheet) tableCell(metric *catalog.Metric, row *analysis.Row, index int) Cell {
 	cell := s.rowCell(metric, row, index)
 	if row.Results[index].Flagged {
-		cell.Spread = withMarks("▲", cell.Spread)
+		cell.Spread = spaced("▲", cell.Spread)
 		s.hasFlag = true
 	}
 	return cell
@@ -72,14 +72,6 @@ func Title(metric *catalog.Metric) string {
 		return phrase.Printable(metric.Name)
 	}
 	return phrase.OneLine(metric.Title)
-}
-
-// Unit returns a metric's unit, safe to print. It is "" for a plain ratio.
-func Unit(metric *catalog.Metric) string {
-	if metric.Unit == "1" {
-		return ""
-	}
-	return phrase.Printable(metric.Unit)
 }
 
 // LabelValues names a sample by the values of its labels alone, as in "CPU0 2".

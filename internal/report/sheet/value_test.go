@@ -7,7 +7,7 @@ import (
 	"example.com/metricc.git/catalog"
 )
 
-func TestNumber(t *testing.T) {
+func TestUnscaledDigits(t *testing.T) {
 	for _, c := range []struct {
 		unit string
 		v    float64
@@ -24,7 +24,7 @@ func TestNumber(t *testing.T) {
 		{"%", 0.004, "0.004"},
 		{"", math.NaN(), "–"},
 	} {
-		got := Number(&catalog.Metric{Unit: c.unit}, c.v)
+		got := notationOf(&catalog.Metric{Unit: c.unit}, 0).write(c.v, 0).digits
 		if got != c.want {
 			t.Errorf("%v%s is %q, want %q", c.v, c.unit, got, c.want)
 		}

@@ -22,7 +22,7 @@ type Verdict struct {
 const (
 	maxMeans       = 4
 	maxProblems    = 10
-	maxReasons     = 23
+	maxReasons     = 23  // the most of a failed gate: twice 10 rows and a count of the rest, and 1 on problems
 	longestDetail  = 320 // in characters
 	longestOpening = 400
 )
@@ -64,10 +64,10 @@ func (v *Verdict) addGate(passed bool) {
 // describeCounts gives the five usual counts even if they are 0, so that
 // the line reads the same each time. A single pair needs only its own.
 func describeCounts(counts map[analysis.Standing]int) string {
-	for standing, count := range counts {
-		if len(counts) == 1 && count == 1 {
-			return "1 " + string(standing)
-		}
+	standings := analysis.Standings()
+	only := slices.IndexFunc(standings, func(standing analysis.Standing) bool { return counts[standing] == 1 })
+	if len(counts) == 1 && only >= 0 {
+		return "1 " + string(standings[only])
 	}
 	usual := []analysis.Standing{
 		analysis.IsWorse, analysis.IsBetter, analysis.IsUnchanged, analysis.IsAdded, analysis.IsRemoved,
@@ -76,7 +76,7 @@ func describeCounts(counts map[analysis.Standing]int) string {
 	for _, standing := range usual {
 		parts = append(parts, grouped(counts[standing])+" "+string(standing))
 	}
-	for _, standing := range analysis.Standings() {
+	for _, standing := range standings {
 		if counts[standing] > 0 && !slices.Contains(usual, standing) {
 			parts = append(parts, grouped(counts[standing])+" "+string(standing))
 		}

@@ -13,41 +13,52 @@ func WriteComparison(out io.Writer, c *analysis.Comparison, terminal Terminal) e
 	table := sheet.NewChangeTable(c)
 	// A part must hold at least one pair, which may have a row for every metric and some for its functions.
 	partRows := heldRows + len(c.Header.Metrics)
-	first := table.Part(partRows)
-	isWhole := table.IsDone()
-	if isWhole {
-		first.Total = table.End().Total
-	}
-	heads := sheet.Heads{InParts: !isWhole}
-	heads.Mark(first)
 	d := newPlainDrawing(terminal)
 	d.drawVerdict(table.Sheet.Verdict)
-	if hasRows(first) {
-		d.grid.writeEmptyLine()
-		if table.Sheet.Title != "" {
-			d.drawProse(table.Sheet.Title, "  ", sheet.Bold)
-		}
-		if _, err := d.WriteTo(out); err != nil {
+	first := table.Part(partRows)
+	if table.IsDone() {
+		first.Total = table.End().Total
+		new(sheet.Heads).Mark(first)
+		d.drawFirstChanges(table.Sheet.Title, first)
+	} else {
+		heads := &sheet.Heads{InParts: true}
+		heads.Mark(first)
+		d.drawFirstChanges(table.Sheet.Title, first)
+		if err := d.streamLaterChanges(out, table, heads, partRows); err != nil {
 			return err
 		}
-		d.drawFirstPart(first)
 	}
+	d.drawEnd(table.Sheet)
+	_, err := d.WriteTo(out)
+	return err
+}
+
+// drawFirstChanges draws the first part of a table under its title, unless it has no rows.
+func (d *plainDrawing) drawFirstChanges(title string, part *sheet.Table) {
+	if !hasRows(part) {
+		return
+	}
+	d.grid.writeEmptyLine()
+	if title != "" {
+		d.drawProse(title, "  ", sheet.Bold)
+	}
+	d.drawFirstPart(part)
+}
+
+// streamLaterChanges writes the further parts of a table one at a time, and then draws its totals.
+func (d *plainDrawing) streamLaterChanges(out io.Writer, table *sheet.ChangeTable, heads *sheet.Heads, rows int) error {
 	for !table.IsDone() {
-		part := table.Part(partRows)
+		part := table.Part(rows)
 		heads.Mark(part)
 		d.drawPart(part)
 		if _, err := d.WriteTo(out); err != nil {
 			return err
 		}
 	}
-	if !isWhole {
-		totals := table.End()
-		heads.Mark(totals)
-		d.drawPart(totals)
-	}
-	d.drawEnd(table.Sheet)
-	_, err := d.WriteTo(out)
-	return err
+	totals := table.End()
+	heads.Mark(totals)
+	d.drawPart(totals)
+	return nil
 }
 
 func hasRows(t *sheet.Table) bool { return t != nil && len(t.Rows)+len(t.Total) > 0 }
@@ -87,7 +98,9 @@ func WriteMarkdownComparison(out io.Writer, c *analysis.Comparison) error {
 			_, err := d.WriteTo(out)
 			return err
 		}
-		maxRows = max(countRows(s)*maxComment/d.out.Len()-1, 0)
+		// Rows are taken to be of equal length. One less makes sure that each attempt has fewer.
+		fittingRows := countRows(s) * maxComment / d.out.Len()
+		maxRows = max(fittingRows-1, 0)
 	}
 }
 

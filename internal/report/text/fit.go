@@ -13,23 +13,23 @@ import (
 // A fitter makes tables fit the width of a terminal. First long names are shortened to their share of
 // it, then sacrifices are made, and last the names are shortened further. A table may come in parts.
 type fitter struct {
-	width  int // less the margin
-	places []place
+	width int // less the margin
+	fits  []columnFit
 }
 
 func newFitter(columns []sheet.Column, width int) *fitter {
-	f := &fitter{width: width, places: make([]place, len(columns))}
-	for i := range f.places {
-		f.places[i].tableWidth = width
+	f := &fitter{width: width, fits: make([]columnFit, len(columns))}
+	for i := range f.fits {
+		f.fits[i].tableWidth = width
 	}
 	return f
 }
 
 // total returns the width of a table whose columns have these widths.
-func (f *fitter) total(widthOf func(*place) int) int {
+func (f *fitter) total(widthOf func(*columnFit) int) int {
 	total := -columnGap
-	for i := range f.places {
-		width := widthOf(&f.places[i])
+	for i := range f.fits {
+		width := widthOf(&f.fits[i])
 		if width > 0 {
 			total += width + columnGap
 		}
@@ -48,7 +48,7 @@ func (f *fitter) fit(tables ...*sheet.Table) []*sheet.Table {
 	hasSacrificed := f.sacrifice(rows)
 	hasShrunk := f.shareOut()
 	columns := f.columns()
-	for i := range f.places {
+	for i := range f.fits {
 		f.addNames(i, rows)
 	}
 	var fitted []*sheet.Table
@@ -65,11 +65,11 @@ func (f *fitter) fit(tables ...*sheet.Table) []*sheet.Table {
 }
 
 func (f *fitter) measure(columns []sheet.Column, rows [][]sheet.Cell) {
-	for i := range f.places {
-		p := &f.places[i]
-		p.setColumn(columns[i])
+	for i := range f.fits {
+		c := &f.fits[i]
+		c.setColumn(columns[i])
 		for _, row := range rows {
-			p.measure(&row[i])
+			c.measure(&row[i])
 		}
 	}
 }
@@ -84,13 +84,13 @@ type offer struct {
 // offers returns the sacrifices that would save room, in the order in which to make them.
 func (f *fitter) offers() []offer {
 	var offers []offer
-	for i := range f.places {
-		p := &f.places[i]
-		if p.Abridge.Rank > 0 && !p.isAbridged && !p.isDropped && p.brief.total() < p.full.total() {
-			offers = append(offers, offer{rank: p.Abridge.Rank, column: i})
+	for i := range f.fits {
+		c := &f.fits[i]
+		if c.Abridge.Rank > 0 && !c.isAbridged && !c.isDropped && c.brief.total() < c.full.total() {
+			offers = append(offers, offer{rank: c.Abridge.Rank, column: i})
 		}
-		if p.Drop.Rank > 0 && !p.isDropped && p.natural() > 0 {
-			offers = append(offers, offer{rank: p.Drop.Rank, column: i, isDrop: true})
+		if c.Drop.Rank > 0 && !c.isDropped && c.natural() > 0 {
+			offers = append(offers, offer{rank: c.Drop.Rank, column: i, isDrop: true})
 		}
 	}
 	slices.SortStableFunc(offers, func(a, b offer) int { return cmp.Compare(b.rank, a.rank) })
@@ -101,17 +101,17 @@ func (f *fitter) offers() []offer {
 func (f *fitter) sacrifice(rows [][]sheet.Cell) bool {
 	lastRank := 0
 	for _, o := range f.offers() {
-		if o.rank != lastRank && f.total((*place).comfortable) <= f.width { // those of one rank go together
+		if o.rank != lastRank && f.total((*columnFit).comfortable) <= f.width { // those of one rank go together
 			break
 		}
-		p := &f.places[o.column]
+		c := &f.fits[o.column]
 		switch {
 		case !o.isDrop:
-			p.isAbridged = true
-		case p.IsLabel && f.identifies(o.column, rows):
+			c.isAbridged = true
+		case c.IsLabel && f.identifies(o.column, rows):
 			continue
 		default:
-			p.isDropped = true
+			c.isDropped = true
 		}
 		lastRank = o.rank
 	}
@@ -123,8 +123,8 @@ func (f *fitter) identifies(column int, rows [][]sheet.Cell) bool {
 	texts := map[string]string{} // of the column, by the other labels
 	for _, row := range rows {
 		var labels []string
-		for i := range f.places {
-			if f.places[i].IsLabel && !f.places[i].isDropped && i != column {
+		for i := range f.fits {
+			if f.fits[i].IsLabel && !f.fits[i].isDropped && i != column {
 				labels = append(labels, row[i].Text)
 			}
 		}
@@ -140,35 +140,36 @@ func (f *fitter) identifies(column int, rows [][]sheet.Cell) bool {
 	return false
 }
 
-// shareOut gives each column its room, taking from the widest. It reports whether one has less than it had.
+// shareOut sets the room of each column, and narrows the widest until all fit.
+// It reports whether one has less than it had.
 func (f *fitter) shareOut() bool {
-	before := make([]int, len(f.places))
-	for i := range f.places {
-		before[i] = f.places[i].room
-		f.places[i].room = f.places[i].natural()
+	before := make([]int, len(f.fits))
+	for i := range f.fits {
+		before[i] = f.fits[i].room
+		f.fits[i].room = f.fits[i].natural()
 	}
-	f.shrinkTo((*place).comfortable)
-	f.shrinkTo((*place).least)
+	f.shrinkTo((*columnFit).comfortable)
+	f.shrinkTo((*columnFit).least)
 	hasShrunk := false
-	for i := range f.places {
-		p := &f.places[i]
-		hasShrunk = hasShrunk || p.room < before[i]
-		if p.room != before[i] {
-			p.names = wrap.Shortener{}
+	for i := range f.fits {
+		c := &f.fits[i]
+		hasShrunk = hasShrunk || c.room < before[i]
+		if c.room != before[i] {
+			c.names = wrap.Shortener{}
 		}
 	}
 	return hasShrunk
 }
 
 // shrinkTo narrows the columns until they fit, but none below its floor.
-func (f *fitter) shrinkTo(floor func(*place) int) {
-	excess := f.total(func(p *place) int { return p.room }) - f.width
+func (f *fitter) shrinkTo(floor func(*columnFit) int) {
+	excess := f.total(func(c *columnFit) int { return c.room }) - f.width
 	for ; excess > 0; excess-- {
-		var widest *place
-		for i := range f.places {
-			p := &f.places[i]
-			if p.room > floor(p) && (widest == nil || p.room > widest.room) {
-				widest = p
+		var widest *columnFit
+		for i := range f.fits {
+			c := &f.fits[i]
+			if c.room > floor(c) && (widest == nil || c.room > widest.room) {
+				widest = c
 			}
 		}
 		if widest == nil {
@@ -183,11 +184,11 @@ func (f *fitter) columns() []sheet.Column {
 	var titles wrap.Shortener
 	var names []wrap.Name
 	var columns []sheet.Column
-	for i := range f.places {
-		p := &f.places[i]
-		if !p.isDropped {
-			columns = append(columns, p.Column)
-			names = append(names, wrap.Name{Text: p.Title, Columns: max(p.room-p.size().marks, 1)})
+	for i := range f.fits {
+		c := &f.fits[i]
+		if !c.isDropped {
+			columns = append(columns, c.Column)
+			names = append(names, wrap.Name{Text: c.Title, Columns: max(c.room-c.size().marks, 1)})
 		}
 	}
 	titles.Add(names)
@@ -199,15 +200,15 @@ func (f *fitter) columns() []sheet.Column {
 }
 
 func (f *fitter) addNames(column int, rows [][]sheet.Cell) {
-	p := &f.places[column]
-	if !p.hasNames() {
+	c := &f.fits[column]
+	if !c.hasNames() {
 		return
 	}
 	names := make([]wrap.Name, len(rows))
 	for i, row := range rows {
-		names[i] = p.nameOf(&row[column])
+		names[i] = c.nameOf(&row[column])
 	}
-	p.names.Add(names)
+	c.names.Add(names)
 }
 
 func (f *fitter) rows(rows [][]sheet.Cell) [][]sheet.Cell {
@@ -224,17 +225,17 @@ func (f *fitter) lines(row []sheet.Cell) [][]sheet.Cell {
 	var prose []string
 	proseColumn := 0
 	for i, cell := range row {
-		p := &f.places[i]
+		c := &f.fits[i]
 		switch {
-		case p.isDropped:
+		case c.isDropped:
 			continue
-		case p.hasNames():
-			cell.Text = p.names.Of(p.nameOf(&cell))
-			cell.Indent = p.indentOf(&cell)
-		case p.Numeric && p.isAbridged:
+		case c.hasNames():
+			cell.Text = c.names.Of(c.nameOf(&cell))
+			cell.Indent = c.indentOf(&cell)
+		case c.Numeric && c.isAbridged:
 			cell.Spread = ""
-		case p.Wraps:
-			lines := strings.Split(wrap.Tight(cell.Text, p.room, ""), "\n")
+		case c.Wraps:
+			lines := strings.Split(wrap.Tight(cell.Text, c.room, ""), "\n")
 			cell.Text = lines[0]
 			prose = lines[1:]
 			proseColumn = len(first)
@@ -253,13 +254,13 @@ func (f *fitter) lines(row []sheet.Cell) [][]sheet.Cell {
 // leftOut names what has been sacrificed. A column's footnotes follow its name, since no cell refers to them.
 func (f *fitter) leftOut() []string {
 	var names []string
-	for i := range f.places {
-		p := &f.places[i]
+	for i := range f.fits {
+		c := &f.fits[i]
 		switch {
-		case p.isDropped:
-			names = append(names, strings.TrimSpace(p.Drop.What+" "+sheet.Marks(p.notes)))
-		case p.isAbridged:
-			names = append(names, p.Abridge.What)
+		case c.isDropped:
+			names = append(names, strings.TrimSpace(c.Drop.What+" "+sheet.Marks(c.notes)))
+		case c.isAbridged:
+			names = append(names, c.Abridge.What)
 		}
 	}
 	return names

@@ -44,7 +44,7 @@ func (s *size) include(cell size) {
 func sizeOf(cell *sheet.Cell, column *sheet.Column) size {
 	s := size{whole: indentWidth*cell.Indent + wrap.Width(cell.Text)}
 	if !column.Numeric { // the marks follow the text directly
-		s.whole += marksWidth(cell.Marks())
+		s.whole += spacedWidth(cell.Marks())
 		return s
 	}
 	point := strings.IndexByte(cell.Text, '.')
@@ -52,17 +52,17 @@ func sizeOf(cell *sheet.Cell, column *sheet.Column) size {
 		s.fraction = wrap.Width(cell.Text[point:])
 		s.whole -= s.fraction
 	}
-	s.fraction += marksWidth(cell.Symbol)
-	s.marks = marksWidth(cell.Marks())
+	s.fraction += spacedWidth(cell.Symbol)
+	s.marks = spacedWidth(cell.Marks())
 	return s
 }
 
-// marksWidth returns the width of marks with the space before them, or 0 for none.
-func marksWidth(marks string) int {
-	if marks == "" {
+// spacedWidth returns the width of a text with the space before it, or 0 for "".
+func spacedWidth(text string) int {
+	if text == "" {
 		return 0
 	}
-	return 1 + wrap.Width(marks)
+	return 1 + wrap.Width(text)
 }
 
 // begin starts a table with these columns, and with margin spaces before each row.
@@ -99,7 +99,7 @@ func (g *grid) writeHeader() {
 		units = append(units, sheet.Cell{Text: column.Unit, Style: sheet.Dim})
 		needed := max(wrap.Width(column.Title), wrap.Width(column.Unit))
 		room := &g.sizes[i]
-		room.include(size{whole: needed - room.fraction, marks: marksWidth(title.Marks())})
+		room.include(size{whole: needed - room.fraction, marks: spacedWidth(title.Marks())})
 	}
 	g.writeHeadings(titles)
 	g.writeHeadings(units)
@@ -114,7 +114,7 @@ func (g *grid) writeHeadings(headings []sheet.Cell) {
 		room := g.sizes[i]
 		used := size{whole: wrap.Width(heading.Text)}
 		if g.columns[i].Numeric { // it ends where the numbers do
-			used.marks = marksWidth(heading.Marks())
+			used.marks = spacedWidth(heading.Marks())
 			g.writeNumber(heading, used, size{whole: room.whole + room.fraction, marks: room.marks})
 		} else {
 			g.writeText(heading, used, room)

@@ -54,7 +54,8 @@ func (d *plainDrawing) drawFirstPart(t *sheet.Table) {
 
 func (d *plainDrawing) drawPart(t *sheet.Table) {
 	if d.width > 0 {
-		t = d.fitters[len(d.fitters)-1].fit(t)[0]
+		current := d.fitters[len(d.fitters)-1]
+		t = current.fit(t)[0]
 	}
 	if t.HasNewHead {
 		d.grid.writeEmptyLine()
@@ -88,7 +89,7 @@ func (d *plainDrawing) drawLists(s *sheet.Sheet) {
 func (d *plainDrawing) drawList(tables []*sheet.Table) {
 	first := *tables[0]
 	// One sample is named by the title above, so its column needs a head only for footnotes.
-	firstSample := first.Columns[1]
+	firstSample := first.Columns[1] // after the metrics' titles
 	hasHead := firstSample.Title != sheet.ValueTitle || len(firstSample.Notes) > 0
 	first.Columns = withListTitles(first.Columns, hasHead)
 	margin := 0

@@ -77,12 +77,14 @@ func (w *Writer) Write(rows []*analysis.Row) error {
 	if len(w.held) == 0 || !isTable {
 		return nil
 	}
+	draw := w.drawing.drawPart
 	if w.table == nil {
 		w.table = w.layout.NewSampleTable(&w.sheet)
-		w.drawing.drawFirstPart(w.marked(w.table.Part(w.held)))
-	} else {
-		w.drawing.drawPart(w.marked(w.table.Part(w.held)))
+		draw = w.drawing.drawFirstPart
 	}
+	part := w.table.Part(w.held)
+	w.heads.Mark(part)
+	draw(part)
 	if w.sparklines != nil {
 		for _, row := range w.held {
 			w.sparklines.add(row, w.table.Shown)
@@ -93,17 +95,13 @@ func (w *Writer) Write(rows []*analysis.Row) error {
 	return err
 }
 
-// marked returns the next part of the table, with the footnotes of whole columns in their heads.
-func (w *Writer) marked(part *sheet.Table) *sheet.Table {
-	w.heads.Mark(part)
-	return part
-}
-
 // Close writes the rest. If there were no rows it writes nothing.
 func (w *Writer) Close(footer analysis.Footer) error {
 	switch {
 	case w.table != nil:
-		w.drawing.drawPart(w.marked(w.table.End(footer)))
+		totals := w.table.End(footer)
+		w.heads.Mark(totals)
+		w.drawing.drawPart(totals)
 		if w.sparklines != nil {
 			w.sheet.Advice = w.sparklines.lines(w.table.Shown) // a table has no advice, so they take its place
 		}

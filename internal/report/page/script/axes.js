@@ -2,7 +2,7 @@
 
 import { report } from "./data.js";
 import { h, percent } from "./dom.js";
-import { formatShort } from "./numbers.js";
+import { clamp, formatShort } from "./numbers.js";
 
 const secondsPerDay = 86400;
 const clockSteps = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200, secondsPerDay];
@@ -20,6 +20,7 @@ function multiplesWithin({ low, high }, step) {
   return Array.from({ length: count }, (_, index) => (first + index) * step);
 }
 
+/** Returns where a value is in a range, from 0 at its low end to 1 at its high end. */
 export function shareOf(value, { low, high }) {
   return (value - low) / (high - low);
 }
@@ -56,7 +57,7 @@ function timeStep(least) {
 /** Writes a time with the digits that tell it from one that is a step later. */
 function timeText(time, step) {
   const mostDecimals = 9;
-  const decimals = Math.min(mostDecimals, Math.max(0, -Math.floor(Math.log10(step))));
+  const decimals = clamp(-Math.floor(Math.log10(step)), 0, mostDecimals);
   const { scale } = report.timeline;
   if (scale === "number" || scale === "order") return String(Number(time.toFixed(decimals)));
   const [date, clock] = new Date(Math.round(1000 * time)).toISOString().split(/[TZ]/);
@@ -77,10 +78,15 @@ export function rangeText({ low, high }) {
 }
 
 export function timeAxis(range) {
-  const length = range.high - range.low;
   const lettersAcross = 32; // on the narrowest chart
-  const longest = timeText(range.high, timeStep(length / 5)).length;
-  const step = timeStep(length / Math.max(2, Math.min(7, lettersAcross / (longest + 2))));
+  const lettersBetween = 2;
+  const fewestTicks = 2;
+  const usualTicks = 5;
+  const mostTicks = 7;
+  const length = range.high - range.low;
+  const longest = timeText(range.high, timeStep(length / usualTicks)).length;
+  const tickCount = clamp(lettersAcross / (longest + lettersBetween), fewestTicks, mostTicks);
+  const step = timeStep(length / tickCount);
   const ticks = multiplesWithin(range, step).map((time) => {
     const share = shareOf(time, range);
     const isNearEnd = Math.min(share, 1 - share) < longest / lettersAcross / 3; // then it leans inwards, to stay in view

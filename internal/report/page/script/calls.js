@@ -8,7 +8,7 @@ import { oneTabStop } from "./keys.js";
 import { roomForName, shortened } from "./names.js";
 import { counted } from "./numbers.js";
 import { shownMetrics } from "./rows.js";
-import { goTo, setting, watch } from "./state.js";
+import { goTo, parseIndex, setting, watch } from "./state.js";
 
 function hasCalls() {
   return report.tables.edges?.size > 0;
@@ -30,8 +30,8 @@ export function callsView() {
 
 /** Without a choice it is the function of the first row. */
 function chosenFunction() {
-  const isChosen = /^\d+$/.test(setting("function")) && Number(setting("function")) < report.calls.names.length;
-  if (isChosen) return Number(setting("function"));
+  const chosen = parseIndex(setting("function"), report.calls.names.length);
+  if (chosen >= 0) return chosen;
   const first = report.tables.rows.size > 0 ? functionOf({ table: "rows", row: 0 }) : -1;
   return first >= 0 ? first : report.calls.callees[0];
 }
@@ -42,8 +42,9 @@ function functionOf(sample) {
   if (sample.table === "frames") return functions[sample.row];
   const labels = new Map(labelsOf(sample).map(({ name, value }) => [name, value]));
   const namesakes = sequence(names.length).filter((index) => names[index] === labels.get("function"));
-  const fit = (index) =>
-    (entryAt(files, index) === labels.get("file")) + (entryAt(objects, index) === labels.get("object"));
+  const isInFile = (index) => entryAt(files, index) === labels.get("file");
+  const isInObject = (index) => entryAt(objects, index) === labels.get("object");
+  const fit = (index) => Number(isInFile(index)) + Number(isInObject(index));
   return namesakes.sort((a, b) => fit(b) - fit(a))[0] ?? -1;
 }
 
@@ -108,11 +109,8 @@ function edgeGrid(id, title, nearEnds, farEnds) {
     const name = { key: "function", title, text, cell: (row) => functionButton(id, farEnds[edges[row]]) };
     const metrics = shownMetrics("columns").filter((metric) => report.tables.edges.columns[metric]);
     const numbers = metrics.map((metric) => metricColumn("edges", metric, (row) => edges[row]));
-    const footer = () => ({
-      rows: [],
-      remark:
-        edges.length === 0 && `${title} no function${report.calls.edgesLeftOut ? " that the page has room for" : ""}.`,
-    });
+    const reservation = report.calls.edgesLeftOut ? " that the page has room for" : "";
+    const footer = () => ({ rows: [], remark: edges.length === 0 && `${title} no function${reservation}.` });
     return { size: edges.length, columns: [name, ...numbers], footer };
   };
   return grid({ id, caption: title, content, dependsOn: ["function", "columns"], hasFilter: false });

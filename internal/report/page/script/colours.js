@@ -2,7 +2,7 @@
 
 import { report } from "./data.js";
 import { h } from "./dom.js";
-import { formatNumber, isTime, quantityText } from "./numbers.js";
+import { clamp, formatNumber, isTime, quantityText } from "./numbers.js";
 
 // Lightness falls steadily along these, so the scale also reads in grey and without red-green vision.
 const colourStops = [
@@ -15,7 +15,8 @@ const colourStops = [
 
 /** Returns [red, green, blue] for a value within an extent. */
 export function colourOf(value, { low, high }) {
-  const share = high > low ? Math.max(0, Math.min(1, (value - low) / (high - low))) : 0.25;
+  const shareIfAllEqual = 0.25;
+  const share = high > low ? clamp((value - low) / (high - low), 0, 1) : shareIfAllEqual;
   const place = share * (colourStops.length - 1);
   const stop = Math.min(Math.floor(place), colourStops.length - 2);
   const [from, to] = colourStops.slice(stop);
@@ -28,7 +29,7 @@ export function cssColour(channels) {
 
 /** Returns a colour for text that is readable on this one. */
 export function inkOn([red, green, blue]) {
-  const brightness = 0.299 * red + 0.587 * green + 0.114 * blue;
+  const brightness = 0.299 * red + 0.587 * green + 0.114 * blue; // the luma of ITU-R BT.601, up to 255
   return brightness > 130 ? "#1b1b1f" : "#fff";
 }
 

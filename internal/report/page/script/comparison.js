@@ -164,12 +164,10 @@ function pairsContent() {
   const columns = withLabelColumns([named, ...labels], numbers);
   const footer = (kept, isFiltered) => {
     if (!hasTotal) return { rows: [] };
-    if (isFiltered)
-      return filteredTotal(
-        columns,
-        kept.map((index) => changes[index].row),
-        changeIn(0).metric,
-      );
+    if (isFiltered) {
+      const keptRows = kept.map((index) => changes[index].row);
+      return filteredTotal(columns, keptRows, changeIn(0).metric);
+    }
     const cellOf = (column) => (column === named ? "Whole profile" : numbers.includes(column) && column.cell(size));
     return { rows: [gridRow(columns, cellOf)] };
   };

@@ -9,7 +9,7 @@ export function entryAt(column, row) {
   return column.length === 1 ? column[0] : column[row];
 }
 
-/** Is entryAt for a column of numbers, which may be absent as a whole. NaN is "no value". */
+/** Returns the number of a column for a row. It is NaN if the row has no value, or if the column is absent. */
 export function numberAt(column, row) {
   return column ? (entryAt(column, row) ?? NaN) : NaN;
 }
@@ -65,18 +65,19 @@ export function runsOf(sample) {
 }
 
 export function labelsOf(sample) {
-  const table = report.tables[sample.table === "new" ? "old" : sample.table];
+  const table = report.tables[sample.table === "new" ? "old" : sample.table]; // only the old side has the labels
   const labels = table.labels.map((label) => ({ name: label.name, value: entryAt(label.values, sample.row) }));
   return labels.filter((label) => label.value !== "");
 }
 
 /** Says what a sample is, apart from its labels. It is "" for a plain row, and for both sides of a pair at once. */
 export function kindOf(sample) {
-  switch (sample.isPair ? "pair" : sample.table) {
-    case "pair":
-      return "";
-    case "frames":
-      return report.calls.names[report.calls.functions[sample.row]]?.concat(", with what it calls") ?? "Whole profile";
+  if (sample.isPair) return "";
+  switch (sample.table) {
+    case "frames": {
+      const name = report.calls.names[report.calls.functions[sample.row]];
+      return name === undefined ? "Whole profile" : `${name}, with what it calls`;
+    }
     case "edges": {
       const { names, callers, callees } = report.calls;
       return `Calls from ${names[callers[sample.row]]} to ${names[callees[sample.row]]}`;

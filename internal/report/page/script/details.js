@@ -9,12 +9,12 @@ import { eventsBehind, explanation } from "./explanation.js";
 import { metricTables } from "./metrics.js";
 import { shortened } from "./names.js";
 import { unitOf } from "./numbers.js";
-import { go, setting, watch } from "./state.js";
+import { go, parseIndex, setting, watch } from "./state.js";
 import { bottleneckCards } from "./summary.js";
 import { treePictures } from "./tree.js";
 import { errorText, valueWithUnit } from "./values.js";
 
-let detailsButtons = 0;
+let detailsButtons = 0; // how many there have been, which gives each a key of its own
 
 /** Makes a button that opens a sample, a metric, or a metric in a sample. */
 export function detailsButton({ sample, metric }, ...children) {
@@ -30,11 +30,12 @@ function closeDetails() {
   go({ of: "", metric: "" });
 }
 
-/** The address may be anyone's, so it returns null unless the sample exists. */
+/** Returns null unless the sample exists, since anyone can edit the address. */
 function chosenSample() {
-  const [table, row] = setting("of").split(".");
-  const exists = Object.hasOwn(report.tables, table) && /^\d+$/.test(row) && Number(row) < report.tables[table].size;
-  return exists ? { table, row: Number(row) } : null;
+  const [table, rowText] = setting("of").split(".");
+  if (!Object.hasOwn(report.tables, table)) return null;
+  const row = parseIndex(rowText, report.tables[table].size);
+  return row >= 0 ? { table, row } : null;
 }
 
 /** Adds the panel to the page. Call it last, since the panel can show the total of a filter. */
@@ -56,16 +57,19 @@ function drawDetails(panel) {
     panel.close();
     return;
   }
-  const title =
-    metric < 0
-      ? shortened(nameOf(report.comparison ? { ...sample, isPair: true } : sample), 120) || "Row"
-      : titleOf(metric);
+  const title = metric < 0 ? sampleTitle(sample) : titleOf(metric);
   const heading = h("h2", { id: "details-title", tabindex: -1 }, title);
   const content = metric < 0 ? sampleDetails(sample) : metricDetails(sample, metric);
   show(panel, h("div", null, h("header", null, heading, button("close", "Close", closeDetails)), content));
   if (!panel.open) panel.showModal();
   panel.scrollTop = 0;
   heading.focus();
+}
+
+function sampleTitle(sample) {
+  const longest = 120;
+  const name = nameOf({ ...sample, isPair: Boolean(report.comparison) });
+  return shortened(name, longest) || "Row";
 }
 
 export function definitionList(entries) {

@@ -27,7 +27,7 @@ function anyProgramFor(metric) {
   return report.programs?.find((program) => outputStep(program, metric));
 }
 
-/** Returns {program, values, remark}. A formula has a value only if it leads to what the page shows. */
+/** Returns {program, values, remark} for the run whose result is nearest to the value that the page shows. */
 function workingsOf(sample, metric) {
   const runs = (sample ? runsOf(sample) : []).filter((run) => outputStep(report.programs[run.program], metric));
   if (runs.length === 0) {
@@ -38,8 +38,7 @@ function workingsOf(sample, metric) {
     const program = report.programs[run.program];
     const values = evaluate(program, run.counts);
     const value = values[outputStep(program, metric).operation];
-    const distance = Number.isNaN(value) && Number.isNaN(shown) ? 0 : Math.abs(value - shown);
-    return { program, values, index, distance: Number.isNaN(distance) ? Infinity : distance };
+    return { program, values, index, distance: distanceBetween(value, shown) };
   });
   const nearest = workings.reduce((best, each) => (each.distance < best.distance ? each : best));
   if (runs.length > 1) {
@@ -55,14 +54,20 @@ function workingsOf(sample, metric) {
   };
 }
 
-/** Is for a result that has been withheld, as when it rests on too few samples. Its steps would mislead too. */
+function distanceBetween(a, b) {
+  if (Number.isNaN(a) && Number.isNaN(b)) return 0;
+  if (Number.isNaN(a) || Number.isNaN(b)) return Infinity;
+  return Math.abs(a - b);
+}
+
+/** Returns only the counts and params, for a result that is withheld, as when it rests on too few samples. */
 function givenValues({ program, values }) {
   const given = [];
   for (const step of program.steps.filter((each) => !each.terms)) given[step.operation] = values[step.operation];
   return given;
 }
 
-/** Makes one step of a counter that is just the event of its own name. */
+/** Merges two steps into one where a counter is defined as just the event of the same name. */
 function withoutNamesakes(steps) {
   const kept = [];
   for (const { step, depth } of steps) {

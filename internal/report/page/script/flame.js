@@ -11,12 +11,12 @@ import { button, h, hint, joined, pageSection, percent, show } from "./dom.js";
 import { oneTabStop } from "./keys.js";
 import { shortened } from "./names.js";
 import { counted, extentOf, formatPercent } from "./numbers.js";
-import { go, setting, watch } from "./state.js";
+import { go, parseIndex, setting, watch } from "./state.js";
 import { valueWithUnit } from "./values.js";
 
 const rootFrame = 0;
 const narrowest = 0.002; // the least share of the width that a frame of its own has
-const frameHeight = 20; // pixels
+const frameHeight = 20; // pixels, as in profile.css
 
 export function flameView() {
   if (!report.calls) return null;
@@ -68,11 +68,12 @@ function flameGraph(sizes, children) {
   const metrics = metricsOf("frames");
   const size = chosenAmong("size", sizes, sizes.includes(report.sortedBy) ? report.sortedBy : sizes[0]);
   const colour = chosenAmong("colour", metrics, defaultColour(metrics) ?? size);
-  const focus = /^\d+$/.test(setting("frame")) && children[setting("frame")] ? Number(setting("frame")) : rootFrame;
+  const chosen = parseIndex(setting("frame"), children.length);
+  const focus = chosen >= 0 ? chosen : rootFrame;
   const layout = { size, children, boxes: [], hasNegative: false };
   layOutFrames(layout, focus);
 
-  const frames = layout.boxes.filter((box) => !box.joins && !box.isAbove).map((box) => box.frame);
+  const frames = layout.boxes.filter((box) => !box.narrowFrames && !box.isAbove).map((box) => box.frame);
   const extent = extentOf(frames.map((frame) => frameValue(colour, frame)));
   const readout = h("div", { class: "frame-readout", role: "status" });
   const read = (frame) => show(readout, frameReadout(frame, size, colour));
@@ -110,7 +111,7 @@ function layOutFrames(layout, focus) {
   const waiting = [{ frame: focus, depth: above.length, left: 0, width: 1 }];
   for (const box of waiting) {
     layout.boxes.push(box);
-    if (!box.joins) waiting.push(...boxesUnder(layout, box));
+    if (!box.narrowFrames) waiting.push(...boxesUnder(layout, box));
   }
 }
 
@@ -130,14 +131,14 @@ function boxesUnder(layout, box) {
     boxes.push({ frame, depth, left, width: scale * costOf(frame) });
     left += scale * costOf(frame);
   }
-  const rest = { joins: callees.length - wide.length, depth, left, width: box.left + scale * sum - left };
-  return rest.joins > 0 && rest.width >= narrowest / 2 ? [...boxes, rest] : boxes;
+  const rest = { narrowFrames: callees.length - wide.length, depth, left, width: box.left + scale * sum - left };
+  return rest.narrowFrames > 0 && rest.width >= narrowest / 2 ? [...boxes, rest] : boxes;
 }
 
-function frameBox({ frame, depth, left, width, joins, isAbove }, colour, extent, read) {
+function frameBox({ frame, depth, left, width, narrowFrames, isAbove }, colour, extent, read) {
   const style = { top: `${depth * frameHeight}px`, left: percent(left), width: percent(width) };
-  if (joins) {
-    const text = counted(joins, "narrow frame");
+  if (narrowFrames) {
+    const text = counted(narrowFrames, "narrow frame");
     return h("div", { class: "frame joined", style, title: text }, h("span", null, text));
   }
   const value = frameValue(colour, frame);
@@ -146,7 +147,9 @@ function frameBox({ frame, depth, left, width, joins, isAbove }, colour, extent,
     Object.assign(style, { background: cssColour(channels), color: inkOn(channels) });
   }
   const lettersAcross = 170;
-  const text = h("span", null, shortened(frameName(frame), Math.max(60, Math.floor(width * lettersAcross))));
+  const fewestLetters = 60; // the style cuts off what is still too long
+  const letters = Math.max(fewestLetters, Math.floor(width * lettersAcross));
+  const text = h("span", null, shortened(frameName(frame), letters));
   const zoom = () => go({ frame: frame === rootFrame ? "" : frame });
   const attributes = { class: "frame", style, onpointerenter: () => read(frame), onfocus: () => read(frame) };
   return button(`frame.${frame}`, text, zoom, attributes);

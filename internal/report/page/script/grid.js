@@ -4,7 +4,7 @@
 // Only a page of rows is in the document at a time, which keeps a long table quick.
 
 import { sequence } from "./data.js";
-import { button, chooser, h, show } from "./dom.js";
+import { button, chooser, h, hint, show } from "./dom.js";
 import { filtered, sorted } from "./filter.js";
 import { oneTabStop } from "./keys.js";
 import { counted, grouped } from "./numbers.js";
@@ -51,15 +51,15 @@ function filterInput(id) {
 function drawGrid(view) {
   const { id, content } = view;
   const query = setting(`${id}.filter`);
-  const held = content.columns.find((column) => column.key === setting(`${id}.in`));
-  const kept = filtered(sequence(content.size), held ? [held] : content.columns, query);
+  const searched = content.columns.find((column) => column.key === setting(`${id}.in`));
+  const kept = filtered(sequence(content.size), searched ? [searched] : content.columns, query);
   const order = orderOf(view);
   const ordered = order.column ? sorted(kept, order.column, order.isDescending) : kept;
   const shown = ordered.slice(0, Number(setting(`${id}.rows`)) || rowsPerPage);
   const footer = content.footer?.(kept, kept.length < content.size) ?? { rows: [] };
 
   if (view.input.value !== query) view.input.value = query;
-  show(view.columnChooser, columnChooser(view, held));
+  show(view.columnChooser, columnChooser(view, searched));
   const all = counted(content.size, "row");
   show(view.status, kept.length < content.size ? `${grouped(kept.length)} of ${all}` : all);
   const head = content.columns.map((column) => headCell(id, column, order));
@@ -67,11 +67,7 @@ function drawGrid(view) {
   const parts = [h("thead", null, h("tr", null, head)), h("tbody", null, body), h("tfoot", null, footer.rows)];
   view.scroller.hidden = content.size === 0;
   show(view.scroller, oneTabStop(h("table", { "aria-label": view.caption }, parts)));
-  show(
-    view.below,
-    moreButton(id, shown.length, kept.length),
-    footer.remark && h("p", { class: "hint" }, footer.remark),
-  );
+  show(view.below, moreButton(id, shown.length, kept.length), footer.remark && hint(footer.remark));
 }
 
 /** Makes a row. Its first cell names it. */
@@ -99,13 +95,13 @@ function headCell(id, column, order) {
   return h("th", attributes, sortButton, column.note && h("small", null, column.note()));
 }
 
-function columnChooser({ id, content }, held) {
+function columnChooser({ id, content }, searched) {
   const options = content.columns.map((column) => ({ value: column.key, text: column.title }));
   return chooser({
     key: `${id}.in`,
     label: "in",
     options: [{ value: "", text: "any column" }, ...options],
-    chosen: held?.key ?? "",
+    chosen: searched?.key ?? "",
     choose: (key) => go({ [`${id}.in`]: key }),
   });
 }

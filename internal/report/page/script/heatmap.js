@@ -1,7 +1,6 @@
 // The chart of one metric in many series, such as CPUs: a lane of colours for each, with its total.
 
 import { timeAxis } from "./axes.js";
-import { caveatMarks } from "./caveats.js";
 import { colourLegend, colourOf } from "./colours.js";
 import { metricChooser } from "./columns.js";
 import { metricNamed, metricsOf, report, resultOf, titleOf } from "./data.js";
@@ -13,8 +12,8 @@ import { extentOf, grouped, medianOf } from "./numbers.js";
 import { momentOf, plot } from "./plot.js";
 import { columnAt } from "./stack.js";
 import { amend, go, setting } from "./state.js";
-import { firstFrom, indexesByColumn, sampleAlong, valuesAlong } from "./tracks.js";
-import { valueButton, valueWithUnit } from "./values.js";
+import { firstFrom, indexesByColumn, sampleAlong, timesOf, valuesAlong } from "./tracks.js";
+import { readoutValue, valueButton } from "./values.js";
 
 export const heatMapSettings = ["heat", "heat.order", "heat.lanes"];
 const lanesPerPage = 256;
@@ -30,7 +29,7 @@ export function heatMap({ tracks, range, chosen }) {
   const canvas = h("canvas", { height: lanes.length });
   // It has one column for each pixel, since the browser would drop peaks if it had to shrink the picture.
   new ResizeObserver(() => paintLanes(canvas, lanes, range, extent)).observe(canvas);
-  const times = [...new Set(lanes.flatMap((lane) => lane.track.times))].sort((a, b) => a - b);
+  const times = timesOf(lanes.map((lane) => lane.track));
   const read = (time, down) => readLane(lanes[Math.floor(down * lanes.length)], metric, time, range);
   const label = `${titleOf(metric)} of each series over time`;
   const area = plot({ key: "heat.plot", label, range, times, lanes: lanes.length, read }, canvas);
@@ -127,7 +126,7 @@ function readLane({ track, shown }, metric, time, range) {
   if (!hasRow) return { time, lines: [`${track.name} has no row here`] };
   const sample = sampleAlong(track, index);
   const result = resultOf(sample, metric);
-  const value = h("b", null, valueWithUnit(metric, result), caveatMarks(result.caveats));
+  const value = readoutValue(metric, result);
   const reasons = Number.isNaN(result.value) ? result.caveats.map((caveat) => report.caveats[caveat].message) : [];
   const lines = [momentOf(sample), [`${track.name} `, value], ...reasons];
   return { time: track.times[index], lines, sample, metric };

@@ -7,9 +7,8 @@ import { detailsButton } from "./details.js";
 import { h, svg } from "./dom.js";
 import { extentOf, unitOf } from "./numbers.js";
 import { momentOf, plot } from "./plot.js";
-import { firstFrom, sampleAlong, valuesAlong } from "./tracks.js";
-
-import { valueWithUnit } from "./values.js";
+import { firstFrom, sampleAlong, timesOf, valuesAlong } from "./tracks.js";
+import { readoutValue } from "./values.js";
 
 // The size of a drawing in its own units. It is stretched to fit its chart.
 export const drawingWidth = 1000;
@@ -45,7 +44,7 @@ export function lineChart({ metric, tracks, behind, range }) {
   );
   const dots = lines.map((points, index) => svg("path", { class: `dots ${hueOfLine(index)}`, d: dotPath(points, y) }));
   const band = shaded.length > 0 && svg("path", { class: "band", d: bandPath(shaded, y) });
-  const times = [...new Set(tracks.flatMap((track) => track.times))].sort((a, b) => a - b);
+  const times = timesOf(tracks);
   const read = (time) => readLines(tracks, metric, nearestTime(times, time));
   const label = `${titleOf(metric)} over time`;
   const area = plot(
@@ -60,12 +59,11 @@ export function lineChart({ metric, tracks, behind, range }) {
 /** Returns the points within the range, and one on each side so that the line reaches the edges. */
 function visiblePoints(track, metric, range) {
   const values = valuesAlong(track, metric);
-  const end = Math.min(track.times.length, firstFrom(track.times, range.high) + 1);
+  const { times } = track;
+  const first = Math.max(0, firstFrom(times, range.low) - 1);
+  const lastTime = times[Math.min(firstFrom(times, range.high), times.length - 1)];
   const points = [];
-  for (let index = Math.max(0, firstFrom(track.times, range.low) - 1); index < end; index++) {
-    points.push(pointAlong(track, index, values[index], range));
-  }
-  for (let index = end; track.times[index] === track.times[end - 1]; index++) {
+  for (let index = first; times[index] <= lastTime; index++) {
     points.push(pointAlong(track, index, values[index], range));
   }
   return points;
@@ -117,7 +115,8 @@ function bandPath(points, y) {
   const extents = new Map();
   for (const { x, left, value } of points.filter((point) => !Number.isNaN(point.value))) {
     const last = Math.round(Math.min(x, drawingWidth) / columnWidth);
-    for (let column = Math.min(last, Math.round(Math.max(left, 0) / columnWidth) + 1); column <= last; column++) {
+    const afterStart = Math.round(Math.max(left, 0) / columnWidth) + 1;
+    for (let column = Math.min(afterStart, last); column <= last; column++) {
       const known = extents.get(column) ?? { low: value, high: value };
       known.low = Math.min(known.low, value);
       known.high = Math.max(known.high, value);
@@ -143,7 +142,7 @@ function readLines(tracks, metric, time) {
       const sample = sampleAlong(track, index);
       const result = resultOf(sample, metric);
       if (!result) continue;
-      const value = h("b", null, valueWithUnit(metric, result), caveatMarks(result.caveats));
+      const value = readoutValue(metric, result);
       samples.push(sample);
       lines.push([swatch(hueOfLine(hue)), track.name && `${track.name} `, value]);
     }

@@ -10,11 +10,13 @@ export function shortened(name, longest) {
   }
   if (short.length <= longest) return short;
   const head = Math.floor(longest / 3); // the end of a name says the most
-  return `${short.slice(0, head)}…${short.slice(head + 1 - longest)}`;
+  const tail = longest - head - "…".length;
+  return `${short.slice(0, head)}…${short.slice(-tail)}`;
 }
 
 /** Replaces what is inside this many brackets or more. */
 function foldedAt(name, foldDepth) {
+  // The brackets of operator<, ->, (anonymous namespace), (*T) and () open and close nothing, so each is one token.
   const tokens = name.match(/operator(?:<=>|<<|>>|->|\(\)|[<>])|\(anonymous namespace\)|\(\*\w+\)|->|\(\)|./gsu);
   let depth = 0;
   let folded = "";
@@ -26,7 +28,7 @@ function foldedAt(name, foldDepth) {
       if (depth === foldDepth) folded += "…";
     }
   }
-  return depth === 0 ? folded : name; // brackets that do not match may be no brackets
+  return depth === 0 ? folded : name; // if they do not match, a < may mean "less than"
 }
 
 /** Returns how many letters of a name a cell of a table has room for. */

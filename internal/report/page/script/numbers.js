@@ -1,6 +1,13 @@
-// Rounds numbers for people.
+// Rounds numbers for people, and has the arithmetic that the views share.
 
 const noValue = "–";
+
+/** Reports whether a size is too large or too small to write without an exponent. */
+function needsExponent(size) {
+  const tiny = 1e-4;
+  const huge = 1e18;
+  return size >= huge || (size > 0 && size < tiny);
+}
 
 export function grouped(digits) {
   const [whole, fraction] = String(digits).split(".");
@@ -14,11 +21,9 @@ export function counted(count, noun, plural = `${noun}s`) {
 
 /** Rounds a value of a metric, {unit, isAdditive}, to the digits that a reader can use. */
 export function formatNumber(metric, value) {
-  const tiny = 1e-4;
-  const huge = 1e18;
   const size = Math.abs(value);
   if (Number.isNaN(value)) return noValue;
-  if (size >= huge || (size > 0 && size < tiny)) return value.toExponential(2);
+  if (needsExponent(size)) return value.toExponential(2);
   return grouped(value.toFixed(decimalsFor(metric, size)));
 }
 
@@ -51,7 +56,7 @@ export function formatShort(value, digits = 3) {
   const prefixes = ["", " k", " M", " G", " T", " P"];
   const rounded = Number(value.toPrecision(digits));
   const size = Math.abs(rounded);
-  if (size >= 1e18 || (size > 0 && size < 1e-4)) return rounded.toExponential();
+  if (needsExponent(size)) return rounded.toExponential();
   const thousands = size < 1e4 ? 0 : Math.floor(Math.log10(size) / 3);
   return grouped(Number((rounded / 1000 ** thousands).toPrecision(digits))) + prefixes[thousands];
 }
@@ -74,7 +79,8 @@ export function sharedUnit(metric) {
 export function scaled(metric, value) {
   if (!isTime(metric)) return { value, unit: unitOf(metric) };
   const symbols = ["s", "ms", "µs", "ns"];
-  const thousands = value ? Math.max(0, Math.min(3, -Math.floor(Math.log10(Math.abs(value)) / 3))) : 0;
+  const exponent = value ? Math.log10(Math.abs(value)) : 0;
+  const thousands = clamp(-Math.floor(exponent / 3), 0, symbols.length - 1);
   return { value: value * 1000 ** thousands, unit: metric.unit.replace("second", symbols[thousands]) };
 }
 
@@ -83,6 +89,11 @@ export function quantityText(metric, amount) {
   if (Number.isNaN(value)) return noValue;
   const number = formatNumber(metric, value);
   return unit === "%" ? `${number}%` : `${number} ${unit.replace(/^1\//, "per ")}`.trim();
+}
+
+/** Returns the value, or the limit that it is beyond. If the limits cross, it returns low. */
+export function clamp(value, low, high) {
+  return Math.max(low, Math.min(value, high));
 }
 
 /** Returns the lowest and the highest of some numbers, of which NaN is none. If there are none, low is above high. */
@@ -95,7 +106,8 @@ export function extentOf(numbers) {
   return extent;
 }
 
+/** Ignores NaN, and returns undefined if no number is left. Of two middle numbers it takes the higher. */
 export function medianOf(numbers) {
   const sorted = Float64Array.from(numbers.filter((value) => !Number.isNaN(value))).sort();
-  return sorted[sorted.length >> 1];
+  return sorted[Math.floor(sorted.length / 2)];
 }

@@ -4,6 +4,7 @@ import { shareOf } from "./axes.js";
 import { labelsOf, report } from "./data.js";
 import { openDetails } from "./details.js";
 import { h, percent, show } from "./dom.js";
+import { clamp } from "./numbers.js";
 import { go } from "./state.js";
 import { firstFrom } from "./tracks.js";
 
@@ -50,7 +51,7 @@ function showReadout(chart, time) {
     return;
   }
   pointed.time = chart.reading.time;
-  const share = Math.max(0, Math.min(1, shareOf(chart.reading.time, chart.range)));
+  const share = clamp(shareOf(chart.reading.time, chart.range), 0, 1);
   const lines = chart.reading.lines.map((line) => h("div", null, line));
   show(chart.readout, lines);
   chart.cursor.hidden = false;
@@ -65,7 +66,7 @@ function placeReadout({ area, readout, lanes, down }, share) {
   const box = area.getBoundingClientRect();
   const beside = share < 0.5 ? share * box.width + gap : share * box.width - gap - readout.offsetWidth;
   const furthest = document.documentElement.clientWidth - box.left - readout.offsetWidth;
-  readout.style.left = `${Math.max(-box.left, Math.min(beside, furthest))}px`;
+  readout.style.left = `${clamp(beside, -box.left, furthest)}px`;
   readout.style.top = lanes > 1 ? `${down * box.height + gap}px` : "0";
 }
 
@@ -79,8 +80,8 @@ function followPointer(chart) {
   let drag = null; // where a mouse button went down
   const placeOf = (event) => {
     const box = area.getBoundingClientRect();
-    const share = Math.max(0, Math.min(1, (event.clientX - box.left) / box.width));
-    chart.down = Math.max(0, Math.min(0.9999, (event.clientY - box.top) / box.height));
+    const share = clamp((event.clientX - box.left) / box.width, 0, 1);
+    chart.down = clamp((event.clientY - box.top) / box.height, 0, 0.9999); // 1 would be below the last lane
     return { x: event.clientX, share, time: range.low + share * (range.high - range.low) };
   };
   area.addEventListener("pointerdown", (event) => {
@@ -120,15 +121,15 @@ function openReading({ reading }) {
 function followKey(chart, event) {
   const { times, range, lanes } = chart;
   const first = firstFrom(times, range.low);
-  let index = chart.readout.hidden ? first : firstFrom(times, chart.reading.time);
-  const step = chart.readout.hidden ? 0 : 1;
+  const isReading = !chart.readout.hidden; // if not, any arrow key reads the first time
+  let index = isReading ? firstFrom(times, chart.reading.time) : first;
   if (event.altKey || event.metaKey) return;
   if (event.key === "Enter") {
     openReading(chart);
   } else if (event.key === "ArrowRight") {
-    index = times.findIndex((time, at) => at >= index + step && (step === 0 || time > times[index]));
+    if (isReading) index = times.findIndex((time) => time > times[index]);
   } else if (event.key === "ArrowLeft") {
-    index = Math.max(first, index - step);
+    index = Math.max(first, index - 1);
   } else if (lanes > 1 && (event.key === "ArrowDown" || event.key === "ArrowUp")) {
     const down = chart.down + (event.key === "ArrowDown" ? 1 : -1) / lanes;
     if (down > 0 && down < 1) chart.down = down;

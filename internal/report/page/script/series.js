@@ -5,7 +5,7 @@ import { report } from "./data.js";
 import { button, chooser, h, hint, pageSection, show } from "./dom.js";
 import { heatMap, heatMapSettings } from "./heatmap.js";
 import { hueOfLine, lineChart, swatch } from "./lines.js";
-import { counted } from "./numbers.js";
+import { clamp, counted } from "./numbers.js";
 import { pointed, zoomTo } from "./plot.js";
 import { metricAdder, shownMetrics } from "./rows.js";
 import { stackChart } from "./stack.js";
@@ -83,7 +83,7 @@ function seriesChooser({ tracks, together }, chosen) {
   });
 }
 
-/** The address may be anyone's, and a range too short for a float64 cannot be drawn. */
+/** Returns the zoom in the address, or all the time if that is no range, or too short for a float64 to divide. */
 function chosenRange(all) {
   const low = Math.max(all.low, Number(setting("from") || NaN));
   const high = Math.min(all.high, Number(setting("to") || NaN));
@@ -97,7 +97,7 @@ function zoomTools(range, all) {
   const middle = (range.low + range.high) / 2;
   const showAround = (centre, wanted) => {
     const shown = Math.min(wanted, all.high - all.low);
-    const low = Math.max(all.low, Math.min(centre - shown / 2, all.high - shown));
+    const low = clamp(centre - shown / 2, all.low, all.high - shown);
     zoomTo({ low, high: low + shown });
   };
 

@@ -1,16 +1,15 @@
 // The chart of a tree over time: the shares of its roots, stacked.
 
 import { gridLines, shareOf, timeAxis, valueAxis } from "./axes.js";
-import { caveatMarks } from "./caveats.js";
 import { report, resultOf, titleOf, verdictOf } from "./data.js";
 import { h, svg } from "./dom.js";
 import { oneTabStop } from "./keys.js";
 import { drawing, drawingHeight, drawingWidth, metricCaption, swatch } from "./lines.js";
-import { extentOf, medianOf } from "./numbers.js";
+import { clamp, extentOf, medianOf } from "./numbers.js";
 import { momentOf, plot } from "./plot.js";
 import { indexesByColumn, sampleAlong } from "./tracks.js";
 import { hueOfRoot, whyNotDrawn } from "./tree.js";
-import { valueWithUnit } from "./values.js";
+import { readoutValue } from "./values.js";
 
 export function stackChart({ section, track, range }) {
   const roots = section.roots.map((root) => root.metric);
@@ -41,7 +40,7 @@ export function stackChart({ section, track, range }) {
 
 /** Returns the column of pixels that has the end of an interval at this time. */
 export function columnAt(time, range, columns) {
-  return Math.max(0, Math.min(columns - 1, Math.round(columns * shareOf(time, range)) - 1));
+  return clamp(Math.round(columns * shareOf(time, range)) - 1, 0, columns - 1);
 }
 
 function sharesAlong(track, metric) {
@@ -67,7 +66,7 @@ function readStack(section, track, index) {
   const sample = sampleAlong(track, index);
   const shares = section.roots.map(({ metric }, layer) => {
     const result = resultOf(sample, metric);
-    const value = h("b", null, valueWithUnit(metric, result), caveatMarks(result.caveats));
+    const value = readoutValue(metric, result);
     return [swatch(hueOfRoot(layer)), `${titleOf(metric)} `, value];
   });
   const { path, doubt } = verdictOf(sample).bottlenecks.find((each) => report.sections[each.section] === section);

@@ -8,6 +8,11 @@ export function setting(key) {
   return chosen.get(key) ?? "";
 }
 
+/** Returns the index that a text from the address gives, or -1 unless it is a whole number below the length. */
+export function parseIndex(text, length) {
+  return /^\d+$/.test(text) && Number(text) < length ? Number(text) : -1;
+}
+
 /** Calls draw now, and whenever one of the settings changes. */
 export function watch(keys, draw) {
   watchers.push({ keys, draw });
@@ -22,14 +27,14 @@ export function go(changes) {
   redraw(next, focusedKey());
 }
 
-/** Is go for a small change that joins the last step, such as one more letter in a filter. */
+/** Changes some settings without a new step for Back, as for one more letter in a filter. */
 export function amend(changes) {
   const next = settingsWith(changes);
   history.replaceState(history.state, "", `#${next}`);
   redraw(next, focusedKey());
 }
 
-/** Is go, and then moves the view and the focus to a part of the page. */
+/** Calls go, and then moves the view and the focus to a part of the page. */
 export function goTo(id, changes) {
   go({ ...changes, at: id });
   revealSection(id);

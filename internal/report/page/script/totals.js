@@ -18,17 +18,14 @@ export function totalOf(table, rows, metrics) {
   if (whyNot) return { whyNot };
 
   const run = sumRuns(table, added);
-  const values = evaluate(report.programs[run.program], run.counts);
+  const program = report.programs[run.program];
+  const values = evaluate(program, run.counts);
   const kind = [kindOf({ table }), `Total of ${counted(added.length, "row")}`].filter(Boolean).join(": ");
   const total = { size: 1, kind, labels: [], columns: {}, runs: [[run]] };
   const reasons = new Set();
   for (const metric of metrics) {
-    const { value, mark, reason } = totalOfMetric(
-      distinctResults(table, added, metric),
-      metric,
-      report.programs[run.program],
-      values,
-    );
+    const results = distinctResults(table, added, metric);
+    const { value, mark, reason } = totalOfMetric(results, metric, program, values);
     total.columns[metric] = { values: [value], marks: [indexOfMark(mark)] };
     if (reason) reasons.add(`${report.metrics[metric].name} has no total: ${reason}.`);
   }
@@ -39,7 +36,7 @@ export function totalOf(table, rows, metrics) {
     reasons.add("The rows have standard errors, but that of this total is not worked out.");
   }
   const sample = { table: `filtered-${table}`, row: 0 };
-  report.tables[sample.table] = total;
+  report.tables[sample.table] = total; // as a table of its own, it opens to its formulas like any row
   return { sample, remark: [...reasons].join(" ") };
 }
 
@@ -132,13 +129,18 @@ function isOutOfRange(step, value) {
 
 function addedCaveat(code, message) {
   const known = report.caveats.findIndex((caveat) => caveat.message === message);
-  return known >= 0 ? known : report.caveats.push({ code, message }) - 1;
+  if (known >= 0) return known;
+  report.caveats.push({ code, message });
+  return report.caveats.length - 1;
 }
 
 const addedMarks = new Map();
 
 function indexOfMark(mark) {
   const key = JSON.stringify(mark);
-  if (!addedMarks.has(key)) addedMarks.set(key, report.marks.push(mark) - 1);
+  if (!addedMarks.has(key)) {
+    addedMarks.set(key, report.marks.length);
+    report.marks.push(mark);
+  }
   return addedMarks.get(key);
 }

@@ -2,14 +2,17 @@
 // A time is the end of an interval, which starts at the time before it.
 
 import { entryAt, numberAt, report } from "./data.js";
-import { extentOf, medianOf } from "./numbers.js";
+import { clamp, extentOf, medianOf } from "./numbers.js";
 
-/** Returns {tracks, together, low, high, untimed, repeated}. together has the tracks of all series added up. */
+/**
+ * Returns the tracks, and in together those of all series added up. low and high are the range of their times.
+ * moments counts the distinct times, untimed the rows on no track, and repeated those that repeat a time.
+ */
 export function readTracks() {
   const tracks = tracksOf("rows", report.timeline.series ?? []);
   const together = tracksOf("moments", report.timeline.together ?? []);
   for (const track of together) track.name = `All together ${track.name}`.trim();
-  const moments = [...new Set(tracks.flatMap((track) => track.times))].sort((a, b) => a - b);
+  const moments = timesOf(tracks);
   // Where the series share their times, one that skips a time was idle or absent, and has a gap.
   const sharesTimes = together.length === 1 && !report.timeline.isThinned;
   const before = new Map(sharesTimes ? moments.map((time, index) => [time, moments[index - 1]]) : []);
@@ -25,6 +28,11 @@ export function readTracks() {
     untimed: report.tables.rows.size - timed,
     repeated: tracks.reduce((sum, track) => sum + track.times.length - new Set(track.times).size, 0),
   };
+}
+
+/** Returns the times of some tracks, in order and each once. */
+export function timesOf(tracks) {
+  return [...new Set(tracks.flatMap((track) => track.times))].sort((a, b) => a - b);
 }
 
 function tracksOf(table, series) {
@@ -46,11 +54,14 @@ function tracksOf(table, series) {
 function addStarts(track, before, usualStep) {
   const { times } = track;
   const second = times.find((time) => time > times[0]);
-  const firstLength = second === undefined ? usualStep : Math.min(second - times[0], Math.abs(times[0]) || Infinity);
+  const sinceZero = Math.abs(times[0]) || Infinity; // a clock that counts from 0 has no interval before that
+  const firstLength = second === undefined ? usualStep : Math.min(second - times[0], sinceZero);
   track.starts = [];
   for (const [index, time] of times.entries()) {
     const ownStart = index === 0 ? time - firstLength : times[index - 1];
-    track.starts.push(time === times[index - 1] ? track.starts.at(-1) : (before.get(time) ?? ownStart));
+    const start = before.get(time) ?? ownStart;
+    const isRepeat = time === times[index - 1];
+    track.starts.push(isRepeat ? track.starts.at(-1) : start);
   }
 }
 
@@ -88,7 +99,7 @@ export function indexesByColumn(track, range, columns, oddness) {
   const best = new Float64Array(columns).fill(-Infinity);
   const columnOf = (time) => Math.round((columns * (time - range.low)) / (range.high - range.low));
   for (let index = firstFrom(track.times, range.low); track.starts[index] < range.high; index++) {
-    const first = Math.max(0, Math.min(columnOf(track.starts[index]), columns - 1));
+    const first = clamp(columnOf(track.starts[index]), 0, columns - 1);
     const end = Math.min(columns, Math.max(columnOf(track.times[index]), first + 1));
     const score = oddness(index);
     for (let column = first; column < end; column++) {

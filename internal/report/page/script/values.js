@@ -24,6 +24,11 @@ export function valueWithUnit(metric, result) {
   return signOf(result) + quantityText(report.metrics[metric], result.value);
 }
 
+/** Makes a value for the readout of a chart, with its unit and its marks. */
+export function readoutValue(metric, result) {
+  return h("b", null, valueWithUnit(metric, result), caveatMarks(result.caveats));
+}
+
 /** Returns the spread of a median, or else the standard error, or "". */
 export function errorText(metric, result) {
   if (!Number.isNaN(result.spread)) return `±${result.spread.toFixed(1)}%`;
@@ -33,7 +38,7 @@ export function errorText(metric, result) {
   return `± ${formatShort(value, 2)}${isTime(report.metrics[metric]) ? ` ${unit}` : ""}`;
 }
 
-/** Makes a value that opens to its formula. It has no marks for the caveats in the set except. */
+/** Makes a value that opens to its formula. except is a set of caveats to leave unmarked. */
 export function valueButton(sample, metric, except = new Set()) {
   const result = resultOf(sample, metric);
   if (!result) return null;
