@@ -145,6 +145,11 @@ func (s *survey) checkValues() bool {
 
 // adviseOnMatching says why there may be nothing that both sides have.
 func (s *survey) adviseOnMatching() {
+	if slices.ContainsFunc(s.files, (*filePair).differsInProcs) {
+		s.remark("no benchmark is on both sides, since their names end in different numbers of CPUs; " +
+			"run both with the same go test -cpu")
+		return
+	}
 	if s.isFolder {
 		s.advise("nothing has a value on both sides; files are matched by their names within the folders",
 			hint.Shell("to see their files", "ls", "-R", "--", s.spec.Old, s.spec.New))
