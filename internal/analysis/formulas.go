@@ -65,15 +65,10 @@ var operationNames = [graph.OpCount]string{
 	graph.Exp: "exp", graph.Floor: "floor", graph.Ceil: "ceil", graph.Round: "round",
 }
 
-// FormulasOf describes how a program computes the metrics of a header. It need not have them all.
+// FormulasOf describes how a program computes the metrics of a header. The program may lack some of them.
 func FormulasOf(program *catalog.Program, header *Header) *Formulas {
 	binder, outputs := plan.Bindings(program)
-	f := &Formulas{}
-	for _, node := range binder.Graph.Nodes {
-		operation := Operation{Name: operationNames[node.Op], Column: node.Index, Value: node.Value}
-		operation.Operands = node.Operands()
-		f.Operations = append(f.Operations, operation)
-	}
+	f := &Formulas{Operations: operationsOf(binder.Graph.Nodes)}
 	indexes := map[*bind.Binding]int{}
 	for _, binding := range binder.Reach(outputs...) {
 		step := stepOf(binder, binding)
@@ -99,6 +94,19 @@ func FormulasOf(program *catalog.Program, header *Header) *Formulas {
 		f.Outputs = append(f.Outputs, index)
 	}
 	return f
+}
+
+func operationsOf(nodes []graph.Node) []Operation {
+	var operations []Operation
+	for _, node := range nodes {
+		operations = append(operations, Operation{
+			Name:     operationNames[node.Op],
+			Operands: node.Operands(),
+			Column:   node.Index,
+			Value:    node.Value,
+		})
+	}
+	return operations
 }
 
 // MetricsInDoubt returns the index of each metric that shares a count with the named invariant in a program.
@@ -182,6 +190,7 @@ func whyNoSum(binder *bind.Binder, binding *bind.Binding, averages map[string]bo
 // termsOf cuts the text of a formula around the parts that have a value.
 func termsOf(formula *bind.Formula) []Term {
 	const mark = "\x00" // no printable text has it
+	// Each such part is first written as the mark, and the text is then split there.
 	var valued []Term
 	text := formula.Source.Root.Format(func(node *syntax.Node) string {
 		term, isTerm := termOf(formula, node)
@@ -203,7 +212,7 @@ func termsOf(formula *bind.Formula) []Term {
 	return terms
 }
 
-// termOf returns the term for a name, an aggregate or an omitted term. Any other node is none.
+// termOf returns the term for a name, an aggregate or an omitted term. For any other node isTerm is false.
 func termOf(formula *bind.Formula, node *syntax.Node) (term Term, isTerm bool) {
 	switch {
 	case slices.Contains(formula.Omitted, node):

@@ -153,13 +153,16 @@ func (w *Writer) addSeriesTotals(d *data) error {
 			totals = append(totals, w.glossary.newRecord(row, maxProgramsWithTotals))
 		}
 	})
+	if err != nil {
+		return err
+	}
 	k := newKeeper(len(w.header.Metrics), w.rows.main, maxSideNumbers)
 	for _, total := range totals {
 		k.add(total)
 	}
 	k.fit()
 	d.Tables[seriesTable] = tableOf(k.records, w.placer.seriesLabels, k.metrics)
-	return err
+	return nil
 }
 
 // addMomentTotals adds nothing unless the series mostly share their times. Otherwise each
@@ -172,9 +175,12 @@ func (w *Writer) addMomentTotals(d *data) error {
 		together.place(r)
 		k.add(r)
 	})
+	if err != nil {
+		return err
+	}
 	const leastSeriesAtAMoment = 1.5
 	if k.seen == 0 || float64(w.rows.seen) < leastSeriesAtAMoment*float64(k.seen) {
-		return err
+		return nil
 	}
 	k.fit()
 	if d.Timeline.Scale == series.Order {
@@ -184,5 +190,5 @@ func (w *Writer) addMomentTotals(d *data) error {
 	addTimes(moments, k.records, d.Timeline.Label)
 	d.Tables[momentsTable] = moments
 	d.Timeline.Together = together.series
-	return err
+	return nil
 }

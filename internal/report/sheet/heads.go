@@ -114,25 +114,37 @@ func markListHeads(tables []*Table) {
 		}
 	}
 	isOneSection := len(tables) == 1 && tables[0].Title != ""
-	if !isOneSection || len(samples) > 1 {
+	titleCoversColumn := isOneSection && len(samples) <= 1
+	if !titleCoversColumn {
 		for _, i := range samples {
 			columns[i].Notes = takeShared(columnCells(i, tables...))
 		}
 	}
 	for _, t := range tables {
-		if t.Title != "" && len(t.Rows) >= fewestToShare {
-			var cells []*Cell
-			for _, i := range samples {
-				cells = append(cells, columnCells(i, t)...)
-			}
-			t.Title = spaced(t.Title, Marks(takeShared(cells)))
+		markSectionTitle(t, samples)
+		markMetricTitles(t, samples)
+	}
+}
+
+// markSectionTitle moves the footnotes that all the values have to the table's title. samples are their columns.
+func markSectionTitle(t *Table, samples []int) {
+	if t.Title == "" || len(t.Rows) < fewestToShare {
+		return
+	}
+	var cells []*Cell
+	for _, i := range samples {
+		cells = append(cells, columnCells(i, t)...)
+	}
+	t.Title = spaced(t.Title, Marks(takeShared(cells)))
+}
+
+// markMetricTitles moves the footnotes that all the values of a row have to its first cell.
+func markMetricTitles(t *Table, samples []int) {
+	for _, row := range t.Rows {
+		var cells []*Cell
+		for _, i := range samples {
+			cells = append(cells, &row[i])
 		}
-		for _, row := range t.Rows {
-			var cells []*Cell
-			for _, i := range samples {
-				cells = append(cells, &row[i])
-			}
-			row[0].Notes = takeShared(cells)
-		}
+		row[0].Notes = takeShared(cells)
 	}
 }
