@@ -83,7 +83,7 @@ func withNamedFormulas(c hint.Command) hint.Command {
 	named := 0
 	for i, flag := range c.Flags {
 		_, _, hasName := cutFormula(flag.Value)
-		if flag.Name != "-e" || hasName {
+		if flag.Name != "-e" || hasName || flag.Value == "" {
 			continue
 		}
 		named++

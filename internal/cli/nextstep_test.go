@@ -44,6 +44,8 @@ func TestTheCommandThatIsOfferedWorksWhenPasted(t *testing.T) {
 		"eval bad.csv":                          "sed -n -- 3p bad.csv",
 		"eval --callers qqqq p.cg":              "metricc eval --top 0 p.cg",
 		"eval --where host F":                   "metricc eval F",
+		"diff dir dir --where host":             "metricc diff dir dir",
+		"eval -e '' F":                          "metricc eval --help",
 		"explain ipc --where host F":            "metricc eval F",
 		"explain Ir --where functon=f p.cg":     "metricc explain Ir --where function=f p.cg",
 		"eval -c ivybridge -p smt F":            "metricc list params -c ivybridge",

@@ -57,7 +57,7 @@ func badFilter(text string) error {
 
 // seeLabels is the step of showing the rows that --where can choose from.
 func seeLabels(typed hint.Command) string {
-	if typed.Verb == "run" {
+	if typed.Verb == "run" || typed.Verb == "diff" { // eval reads neither a program nor a folder
 		return hint.Drop("--where")(typed)
 	}
 	return hint.Plain(typed)

@@ -44,11 +44,6 @@ func (c Command) Events() Command {
 // WhatToCount is the step of running [Command.Events].
 func WhatToCount(typed Command) string { return Edit("to see what to count", Command.Events)(typed) }
 
-// WhatToCountFor is [WhatToCount] for one metric.
-func WhatToCountFor(metric string) Step {
-	return func(typed Command) string { return WhatToCount(typed.With("-m", metric)) }
-}
-
 // Explain is the step of seeing a metric's formula, with the user's counts in it if they are in one file.
 func Explain(metric string) Step {
 	return Edit("to see why", func(c Command) Command {

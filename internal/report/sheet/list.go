@@ -21,6 +21,7 @@ const deepestIndent = 12
 
 // The ranks of the sacrifices in a list. The last is made first. The rank of
 // a sample is its place, so the samples go after these, and the first one stays.
+// A sample that gives way is not lost: a terminal shows it in a further list below.
 const (
 	spareUnits = 100 + iota
 	spareBars

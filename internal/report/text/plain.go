@@ -82,7 +82,12 @@ func (d *plainDrawing) drawLists(s *sheet.Sheet) {
 		d.drawProse(s.Title, "  ", sheet.Bold)
 		d.grid.writeEmptyLine()
 	}
-	d.drawList(s.Tables)
+	for i, block := range inBlocks(s.Tables, d.width) {
+		if i > 0 {
+			d.grid.writeEmptyLine()
+		}
+		d.drawList(block)
+	}
 }
 
 // drawList aligns the tables of all sections together, each under its title.
