@@ -120,11 +120,11 @@ type Options struct {
 
 	Output Output
 
-	commandHandle
+	commandHandle //nolint:unused // package hint reaches it through a promoted method
 }
 
 // The alias keeps the name of the embedded field out of the public API.
-type commandHandle = hint.Handle
+type commandHandle = hint.Handle //nolint:unused // it names the embedded field
 
 func (o *Options) source(inputs []Input, output report.Options) (source.Spec, error) {
 	spec := source.Spec{

@@ -28,11 +28,11 @@ type Options struct {
 	// Params set the catalog's params; 1 is true and 0 is false.
 	Params map[string]float64
 
-	elsewhereHandle
+	elsewhereHandle //nolint:unused // package bind reaches it through a promoted method
 }
 
 // elsewhereHandle lets the packages of this module name columns that only other samples have.
-type elsewhereHandle = bind.Elsewhere
+type elsewhereHandle = bind.Elsewhere //nolint:unused // it names the embedded field
 
 // A Formula is a metric that is not in the catalog. It can use the catalog's
 // names, the other formulas, and columns that the catalog does not know.
