@@ -72,6 +72,7 @@ func (s *suite) profile() error {
 		return err
 	}
 	ours := command{name: metriccName, args: []string{s.metricc, "eval", path}}
+	exactTotal := command{name: metriccName, args: []string{s.metricc, "eval", path, "--total", "--format", "csv"}}
 	commands := []command{ours}
 	if available("sh", "-c", "command -v callgrind_annotate") {
 		args := []string{"callgrind_annotate", "--auto=no", path}
@@ -85,6 +86,12 @@ func (s *suite) profile() error {
 			return err
 		}
 		times[c.name] = time.Since(start).Seconds()
+		if c.name == ours.name { // its text rounds the total
+			text, err = exactTotal.output()
+			if err != nil {
+				return err
+			}
+		}
 		ungrouped := strings.ReplaceAll(text, ",", "")
 		if !strings.Contains(ungrouped, strconv.Itoa(total)) {
 			return fmt.Errorf("%s does not show the total %d", c.name, total)
