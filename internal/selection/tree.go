@@ -29,8 +29,7 @@ func NewTree(cat *catalog.Catalog) *Tree {
 	t := &Tree{levels: map[string]int{}, standsAlone: map[string]bool{}}
 	for _, metric := range metrics {
 		isLoneRoot := metric.Unit == "%" && slices.Contains(metric.Groups, topDownGroup)
-		_, hasVisibleParent := parents[metric.Parent]
-		if !hasVisibleParent && !isParent[metric.Name] && !isLoneRoot {
+		if metric.Parent == "" && !isParent[metric.Name] && !isLoneRoot {
 			continue
 		}
 		t.standsAlone[metric.Name] = metric.Headline > 0 && metric.Unit != "%"

@@ -11,7 +11,7 @@ import (
 	"example.com/metricc.git/internal/testenv"
 )
 
-func TestALevelKeepsHeadlineRatesAndAddsNoSecondNames(t *testing.T) {
+func TestALevelKeepsHeadlineRatesAndPerfsNames(t *testing.T) {
 	for _, c := range []struct {
 		catalog, metric string
 		isKept          bool
@@ -19,7 +19,7 @@ func TestALevelKeepsHeadlineRatesAndAddsNoSecondNames(t *testing.T) {
 		{catalog: "neoverse-v2", metric: "llc_load_mpki", isKept: true}, // a node of level 4
 		{catalog: "neoverse-v2", metric: "l2_cache_mpki"},
 		{catalog: "alderlake", metric: "tma_fetch_latency", isKept: true},
-		{catalog: "alderlake", metric: "tma_ifetch_latency"},
+		{catalog: "alderlake", metric: "tma_ifetch_latency", isKept: true}, // perf's level 2 has this name
 		{catalog: "alderlake", metric: "tma_dram_bound"},
 	} {
 		cat := testenv.Must(catalog.Builtin(c.catalog))(t)
