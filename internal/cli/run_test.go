@@ -240,6 +240,7 @@ func TestRunNamesWhatIsNotInstalled(t *testing.T) {
 }
 
 func TestRunDoesNotStartTheProgramIfPerfRefuses(t *testing.T) {
+	testenv.Need(t, "echo")
 	t.Parallel()
 	perf := testenv.WriteFile(t, "perf", "#!/bin/sh\necho 'Access denied' >&2; exit 255\n")
 	if err := os.Chmod(perf, 0o700); err != nil {
