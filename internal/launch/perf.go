@@ -55,7 +55,9 @@ func Perf(p *Program, stat PerfStat, counts io.Writer) (Exit, error) {
 	}()
 	exit, err := p.underPerf(&perfProcess{words: words, output: logEnd, isAllCPUs: stat.isAllCPUs()})
 	closeErr := logEnd.Close()
-	if err := cmp.Or(<-copied, err, closeErr); err != nil { // perf fails too if the counts cannot be written
+	copyErr := <-copied
+	err = cmp.Or(copyErr, err, closeErr) // perf fails too if the counts cannot be written
+	if err != nil {
 		return exit, err
 	}
 	if stat.Interval > 0 { // the time stamps give each interval's length
