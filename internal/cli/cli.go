@@ -54,11 +54,27 @@ type app struct {
 	outputFile     atomic.Pointer[outfile.File] // that -o names, once it is being written
 	// ownsSignals is set while a measured program runs. A signal then ends that program, and the report goes on.
 	ownsSignals atomic.Bool
+	// catchSignals returns once a signal would end ctx and not the process. Call it before making a file or a child.
+	catchSignals func()
+}
+
+func newApp(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) *app {
+	return &app{
+		ctx:          ctx,
+		stdin:        stdin,
+		stdout:       stdout,
+		stderr:       stderr,
+		console:      console.New(stderr),
+		catchSignals: func() {},
+	}
 }
 
 // Run runs the command and returns its exit code. It returns soon after ctx is done.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	a := &app{ctx: ctx, stdin: stdin, stdout: stdout, stderr: stderr, console: console.New(stderr)}
+	return newApp(ctx, stdin, stdout, stderr).main(args)
+}
+
+func (a *app) main(args []string) int {
 	defer a.cleanUp()
 	root := a.newRoot(args)
 	root.SetArgs(args)
@@ -70,7 +86,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	select {
 	case err := <-done:
 		return a.exitCode(err)
-	case <-ctx.Done():
+	case <-a.ctx.Done():
 	}
 	if a.ownsSignals.Load() {
 		return a.exitCode(<-done)

@@ -86,6 +86,7 @@ type output struct {
 
 // write gives produce the output. A file is replaced only if produce wrote its result to the end.
 func (a *app) write(f *outputFlags, produce func(out output) error) error {
+	a.catchSignals()
 	if f.isStdout() {
 		return produce(a.newOutput(f, a.stdout))
 	}

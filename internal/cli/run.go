@@ -79,6 +79,7 @@ func (a *app) run(f *runFlags, command []string) error {
 	if err := a.protectFromRun(f, command[0]); err != nil {
 		return err
 	}
+	a.catchSignals()
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, launch.PassedSignals()...)
 	defer signal.Stop(signals)
