@@ -18,6 +18,7 @@ import (
 type Comparison struct {
 	// OK is false where the command exits with 1: a gate failed, a metric that
 	// was asked for has no value, or a file in the folders could not be compared.
+	// A change for the worse does not make it false, unless it fails a gate.
 	OK bool
 	// Failures says, for the first few rows that failed a gate, which condition that was and with what values.
 	Failures []string
@@ -29,22 +30,26 @@ type Comparison struct {
 // A Verdict is what a change amounts to. It is "" if a side has no value.
 type Verdict string
 
-// The verdicts.
+// The verdicts. A later version may add more, so a switch on them needs a default.
 const (
-	Same    Verdict = "same"
+	Same    Verdict = "same"    // the values are equal
 	Noise   Verdict = "noise"   // within the spread of the runs, or within Options.Tolerance
 	Changed Verdict = "changed" // no direction is better, the sides are not alike, or a gap could reverse it
-	Better  Verdict = "better"
-	Worse   Verdict = "worse"
+	Better  Verdict = "better"  // it moved in the direction of the metric's Better
+	Worse   Verdict = "worse"   // it moved against that direction
 )
 
-// A Change is one metric of the samples that have one set of labels.
+// A Change is one metric of the samples that have one set of labels. Its slices are shared; do not change them.
+//
+// It may hold NaN, which encoding/json refuses. For JSON, write the comparison in the format [JSON].
 type Change struct {
-	Labels   []counts.Label
-	Metric   string
-	Old, New catalog.Result // the medians, if there are repeats
-	Percent  float64        // NaN if a side has no value, or the old one is 0
-	P        float64        // the p-value; NaN if there was no spread to test against
+	Labels []counts.Label
+	Metric string // its name
+	// Old and New are in the metric's unit, and are the medians if there are repeats. If an input lacks the
+	// row, its side is Missing, and a note says so. A function that a profile lacks has a cost of 0 instead.
+	Old, New catalog.Result
+	Percent  float64 // of the old value; NaN if a side has no value, or the old one is 0
+	P        float64 // the p-value; NaN if there was no spread to test against
 	Verdict  Verdict
 	Notes    []catalog.Note // on the comparison itself
 }
@@ -115,8 +120,8 @@ func (c *Comparison) Write(w io.Writer) error {
 	return report.WriteComparison(w, c.output, c.result)
 }
 
-// Changes yields each metric of each row that Write shows, in that order. The total of
-// two profiles comes last, without labels. Set Options.Top to [AllRows] to be sure of every row.
+// Changes yields each metric of each row that Options.Top keeps, so set that to [AllRows] to be sure of every row.
+// The rows come in the order of Write. The total of two profiles comes last, without labels.
 func (c *Comparison) Changes() iter.Seq[Change] {
 	return func(yield func(Change) bool) {
 		if c.result == nil {
@@ -141,8 +146,8 @@ func (c *Comparison) yieldPair(pair *analysis.Pair, yield func(Change) bool) boo
 		goesOn := yield(Change{
 			Labels:  pair.Labels,
 			Metric:  c.result.Header.Metrics[i].Name,
-			Old:     change.Old.Result,
-			New:     change.New.Result,
+			Old:     withReason(change.Old.Result, pair.Presence == analysis.Added, "the old input lacks this row"),
+			New:     withReason(change.New.Result, pair.Presence == analysis.Removed, "the new input lacks this row"),
 			Percent: change.Percent,
 			P:       change.P,
 			Verdict: Verdict(change.Verdict),
@@ -153,4 +158,12 @@ func (c *Comparison) yieldPair(pair *analysis.Pair, yield func(Change) bool) boo
 		}
 	}
 	return true
+}
+
+// withReason says why the absent side of a pair has no value. The formats show the pair's presence instead.
+func withReason(side catalog.Result, isAbsent bool, reason string) catalog.Result {
+	if isAbsent && side.Status == catalog.Missing && len(side.Notes) == 0 {
+		side.Notes = []catalog.Note{{Code: catalog.NoteMissingEvent, Message: reason}}
+	}
+	return side
 }

@@ -106,3 +106,20 @@ func ExampleWriter() {
 	// host,ipc
 	// web1,1.5
 }
+
+func ExampleComparison_Changes() {
+	before := metricc.Input{Name: "old", Reader: strings.NewReader("main;parse 100\nmain;emit 900\n")}
+	after := metricc.Input{Name: "new", Reader: strings.NewReader("main;parse 300\nmain;emit 900\n")}
+	comparison, err := metricc.Diff(before, after, &metricc.Options{Top: metricc.AllRows})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for change := range comparison.Changes() {
+		if change.Verdict == metricc.Worse {
+			fmt.Println(change.Labels, change.Metric, change.Old.Value, change.New.Value, change.Percent)
+		}
+	}
+	// Output:
+	// [{function parse}] samples 100 300 200
+	// [] samples 1000 1200 20
+}

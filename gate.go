@@ -18,6 +18,7 @@ type Gate struct {
 }
 
 // NewGate compiles a condition that means failure, such as "ipc < 1". Its names must be metrics of the program.
+// The error for any other name is a [*catalog.UnknownNameError], and one for bad syntax wraps an *expr.Error.
 func NewGate(condition string, program *catalog.Program) (*Gate, error) {
 	compiled, err := gate.New(condition)
 	if err != nil {
@@ -44,6 +45,9 @@ func NewGate(condition string, program *catalog.Program) (*Gate, error) {
 
 // Judge takes a report of the gate's program. It passes only if the condition is false for every value that the
 // report allows, so a value that is absent, or a bound that leaves room, fails. reason is "" if it passes.
+//
+// Results are found by their position. So the report of another program will do only if that has the same
+// metrics in the same order, as has one compiled with the same options for other columns.
 func (g *Gate) Judge(report *catalog.Report) (passes bool, reason string) {
 	if len(report.Results) != g.metrics {
 		return false, "the report is not of the gate's program"

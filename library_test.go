@@ -2,6 +2,7 @@ package metricc_test
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"slices"
@@ -96,5 +97,79 @@ func TestAGateRefusesWhatIsNotOfItsProgram(t *testing.T) {
 	passes, reason := gate.Judge(&catalog.Report{})
 	if passes || reason == "" {
 		t.Errorf("a report without results gives %t, %q", passes, reason)
+	}
+}
+
+func TestAWriterRefusesALabelThatHasNoColumn(t *testing.T) {
+	cat, program := ipcProgram()
+	report := program.Report(catalog.Reading{Counts: []float64{2, 3}})
+	host := counts.Label{Name: "host", Value: "a"}
+	cpu := counts.Label{Name: "cpu", Value: "1"}
+	zone := counts.Label{Name: "zone", Value: "eu"}
+	var out strings.Builder
+	writer := testenv.Must(metricc.NewWriter(&out, cat, program, metricc.Output{Format: metricc.CSV}))(t)
+	for _, labels := range [][]counts.Label{{host, cpu}, {cpu, host}, {cpu}} {
+		if err := writer.Write(labels, report); err != nil {
+			t.Errorf("%v: %v", labels, err)
+		}
+	}
+	if writer.Write([]counts.Label{host, zone}, report) == nil {
+		t.Error("the label zone was dropped in silence")
+	}
+	err := writer.Close()
+	if err != nil || out.String() != "host,cpu,ipc\na,1,1.5\na,1,1.5\n,1,1.5\n" {
+		t.Errorf("got %v and\n%s", err, &out)
+	}
+}
+
+func TestAWriterKeepsNoPartOfItsArguments(t *testing.T) {
+	cat, program := ipcProgram()
+	for _, format := range []metricc.Format{metricc.Text, metricc.Markdown, metricc.HTML} {
+		var out strings.Builder
+		writer := testenv.Must(metricc.NewWriter(&out, cat, program, metricc.Output{Format: format}))(t)
+		labels := []counts.Label{{Name: "host"}}
+		var report catalog.Report
+		for _, host := range []string{"alpha", "beta"} {
+			labels[0].Value = host
+			notes := []catalog.ColumnNote{{Code: catalog.NoteErratum, Message: "fault-of-" + host}}
+			program.ReportInto(&report, catalog.Reading{Counts: []float64{2, 3}, Notes: notes})
+			if err := writer.Write(labels, &report); err != nil {
+				t.Fatal(err)
+			}
+		}
+		err := writer.Close()
+		withoutNotes := strings.ReplaceAll(out.String(), "fault-of-alpha", "")
+		if err != nil || withoutNotes == out.String() || !strings.Contains(withoutNotes, "alpha") {
+			t.Errorf("%s lost the first row's label or note; the error is %v", format, err)
+		}
+	}
+}
+
+func TestTheAbsentSideOfAChangeHasAReason(t *testing.T) {
+	const before, after = "host,cycles,instructions\na,2,3\n", "host,cycles,instructions\nb,2,4\n"
+	opts := &metricc.Options{Select: catalog.Options{Metrics: []string{"ipc"}}}
+	var got []string
+	for change := range testenv.Must(metricc.Diff(table(before), table(after), opts))(t).Changes() {
+		got = append(got, fmt.Sprint(change.Labels[0].Value, change.Old.Notes, change.New.Notes))
+	}
+	slices.Sort(got)
+	want := []string{
+		"a[] [{missing-event the new input lacks this row}]",
+		"b[{missing-event the old input lacks this row}] []",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAGateJudgesTheRowsThatTopLeavesOut(t *testing.T) {
+	const before, after = "host,cycles,instructions\na,2,8\nb,2,1\n", "host,cycles,instructions\na,2,80\nb,2,1\n"
+	opts := &metricc.Options{Sort: "ipc", Top: 1, FailIf: []string{"ipc < 1"}}
+	if testenv.Must(metricc.Eval(io.Discard, []metricc.Input{table(before)}, opts))(t) {
+		t.Error("Eval passed over b")
+	}
+	opts.FailIf = []string{"new.ipc < 1"}
+	if testenv.Must(metricc.Diff(table(before), table(after), opts))(t).OK {
+		t.Error("Diff passed over b")
 	}
 }

@@ -32,8 +32,10 @@ import (
 
 // An Input is counts in any format that package counts reads.
 type Input struct {
-	Name   string    // for messages, and for the label input
-	Reader io.Reader // if nil, Name is the path of a file
+	// Name stands for the input in messages. Where there are several inputs, it is the value of the label input.
+	Name string
+	// Reader is read, and is not closed. If it is nil, Name is the path of a file. For standard input, give os.Stdin.
+	Reader io.Reader
 }
 
 // A Format is a way to write results. docs/results.md describes them.
@@ -43,24 +45,24 @@ type Format string
 const (
 	Text     Format = "text"
 	CSV      Format = "csv"
-	JSON     Format = "json"
+	JSON     Format = "json" // one object on each line
 	Markdown Format = "markdown"
 	HTML     Format = "html"
+	Benchfmt Format = "benchfmt" // Go's benchmark format, for benchstat
 
 	// These have the call stacks of a profile, and are only for [Eval].
-	Folded   Format = "folded"
-	Pprof    Format = "pprof"
-	Benchfmt Format = "benchfmt" // Go's benchmark format, for benchstat
+	Folded Format = "folded"
+	Pprof  Format = "pprof"
 )
 
 // An Output says how to write results. The zero value writes plain text, and drops the remarks.
 type Output struct {
 	Format Format // Text if ""
 	Width  int    // of the terminal in columns, or 0 if the writer is no terminal
-	Color  bool
-	// Remark takes each message that the command writes to standard error: why a gate failed, what was
-	// amiss in an input, and the caveats for which the format has no place. It is called one at a time.
-	// [Diff] puts the gates' failures in Comparison.Failures instead.
+	Color  bool   // Text may have ANSI escape codes
+	// Remark takes each message that the command writes to standard error: why a gate failed, what was amiss in an
+	// input, and the caveats for which the format has no place. Calls may come from any goroutine, but never two
+	// at once. [Diff] puts the gates' failures in Comparison.Failures instead.
 	Remark func(message string)
 }
 
@@ -78,10 +80,11 @@ func (o *Output) options(further ...string) (report.Options, error) {
 	return opts, nil
 }
 
-// AllRows is the value of Options.Top that keeps every row.
+// AllRows is the value of Options.Top that keeps every row, as --top 0 does.
 const AllRows = -1
 
-// Options are the flags of `metricc eval` and `metricc diff`, which docs/command.md describes. The zero value works.
+// Options are the flags of `metricc eval` and `metricc diff`, which docs/reference/flags.md describes. Errors and
+// remarks name an option by its flag. The zero value works, and neither [Eval] nor [Diff] changes the options.
 type Options struct {
 	// Catalog is -c. If it is nil, the input decides: generic, kcachegrind for Valgrind, or what was saved with it.
 	Catalog *catalog.Catalog
@@ -89,35 +92,48 @@ type Options struct {
 	Select catalog.Options
 	// ParamLabels is -p NAME=@LABEL. It has, for each param, the label that gives its value in each sample.
 	ParamLabels map[string]string
-	Level       int
+	// Level, if not 0, selects the top-down tree down to this depth, and no deeper.
+	Level int
 
-	InputFormat counts.Format // --input
-	Encoding    string
-	Decimal     rune
-	Inclusive   bool
-	Delta       bool
-	// Callers or Callees names a function of a profile, as --callers and --callees do.
+	// These say how to read the inputs, as do the fields of [counts.Options].
+	InputFormat counts.Format // --input; "" to recognise it
+	Encoding    string        // such as "windows-1252"; "" for UTF-8, or UTF-16 with a byte order mark
+	Decimal     rune          // '.' or ',' for a CSV whose numbers are ambiguous
+	Inclusive   bool          // add to each function of a profile the cost of what it calls
+	Delta       bool          // the counts are running totals
+	// Callers or Callees names a function of a profile. The rows are then its direct callers or callees.
 	Callers, Callees string
 
-	Where                  []string // such as "host~^web"
-	By                     []string
-	Total                  bool
-	Merge                  bool
+	// Where keeps only the samples that meet every condition, before any sum. A condition
+	// is LABEL=VALUE, LABEL!=VALUE, LABEL~REGEX or LABEL!~REGEX.
+	Where []string
+	// By sums the samples that agree in these labels, and Total sums them all. Set at most one of the two.
+	By    []string
+	Total bool
+	// Merge joins runs that counted different events, and takes the mean of each event.
+	Merge bool
+	// Concurrent and Sequential say how a sum treats elapsed time, as in [counts.SumOptions].
 	Concurrent, Sequential []string
 
+	// Sort names the metric that orders the rows, in [Diff] by its change. The largest is first, unless Ascending.
 	Sort      string
 	Ascending bool
-	// Top is how many rows to keep. 0 keeps all, except that a profile as Text or Markdown keeps 20. See [AllRows].
+	// Top is how many rows to keep, or [AllRows]. 0 is the command's default, which depends on the format: Text and
+	// Markdown keep 20 rows of a profile, and a comparison for people to read may leave out unchanged rows.
+	// FailIf judges every row, also those that are not kept.
 	Top int
 
-	FailIf []string // conditions, such as "ipc < 1" or "new.cpi > 1.02 * old.cpi"
+	// FailIf has conditions that mean failure, such as "ipc < 1", or in [Diff] "new.cpi > 1.02 * old.cpi".
+	// One that cannot be decided for a row fails too.
+	FailIf []string
 
-	// Tolerance is --tolerance: a change of fewer percent than this is Noise. Only [Diff] uses it.
+	// Tolerance is a percentage. A change that is smaller has the verdict [Noise]. Only [Diff] uses it.
 	Tolerance float64
 	// AllowAdded and AllowRemoved are --allow: FailIf passes over the rows that only the new input
 	// has, or only the old one. Only [Diff] uses them.
 	AllowAdded, AllowRemoved bool
 
+	// Output says how to write the results, and takes the remarks.
 	Output Output
 
 	commandHandle //nolint:unused // package hint reaches it through a promoted method
@@ -185,7 +201,8 @@ func (o *Options) order(format report.Format) order.Spec {
 // Eval computes the metrics of the inputs and writes them to w, each row as soon as the format allows.
 //
 // ok is false where the command exits with 1: a condition of FailIf was true or could not be decided, or
-// a metric that was asked for has no value. A remark has then said why. opts may be nil.
+// a metric that was asked for has no value. A remark has then said why. ok is also false with an
+// error, and w may then have a part of the results. opts may be nil.
 func Eval(w io.Writer, inputs []Input, opts *Options) (ok bool, err error) {
 	opts = cmp.Or(opts, &Options{})
 	output, err := opts.Output.options(report.StackFormats()...)

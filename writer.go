@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/counts"
@@ -26,7 +27,8 @@ type Writer struct {
 	closed     bool
 }
 
-// NewWriter returns a writer for a program that was compiled from cat. It fails for an unknown format.
+// NewWriter returns a writer for a program that was compiled from cat.
+// It fails for an unknown format, and for Folded and Pprof, which need call stacks.
 func NewWriter(w io.Writer, cat *catalog.Catalog, program *catalog.Program, output Output) (*Writer, error) {
 	opts, err := output.options()
 	if err != nil {
@@ -48,7 +50,10 @@ func NewWriter(w io.Writer, cat *catalog.Catalog, program *catalog.Program, outp
 	}, nil
 }
 
-// Write writes the report of one sample, and keeps no part of it. The labels of the first sample become the columns.
+// Write writes one sample's labels and report, and keeps no part of either. The report must be of the writer's program.
+//
+// The labels of the first sample become the columns. A later sample may have them in any order, or lack some.
+// If it has any other label, Write fails and writes nothing.
 func (w *Writer) Write(labels []counts.Label, report *catalog.Report) error {
 	if w.closed {
 		return errors.New("the writer is closed")
@@ -58,6 +63,11 @@ func (w *Writer) Write(labels []counts.Label, report *catalog.Report) error {
 	}
 	if err := w.begin(labels); err != nil {
 		return err
+	}
+	for _, l := range labels {
+		if !slices.Contains(w.header.Labels, l.Name) {
+			return fmt.Errorf("the label %q has no column, because the first sample lacked it", l.Name)
+		}
 	}
 	w.row.Labels = labels
 	w.row.Results = report.Results
@@ -88,6 +98,7 @@ func (w *Writer) begin(labels []counts.Label) error {
 }
 
 // Close writes what was held back, and the footnotes. It does not close the underlying writer.
+// After it, Write fails and Close does nothing.
 func (w *Writer) Close() error {
 	if w.closed {
 		return nil

@@ -49,10 +49,10 @@ type jsonReport struct {
 	Violations []jsonViolation
 }
 
-// MarshalJSON writes the fields under their Go names, with null for NaN.
+// MarshalJSON writes the fields under their Go names, with null for NaN. A struct that embeds
+// a Report inherits this method and loses its other fields in JSON, so give the report a field name.
 //
-// A Result has no such method of its own, because a struct that embeds a Result
-// would inherit it, and would then be written without its other fields.
+// For that reason a Result has no such method, and encoding/json refuses a lone Result that has no value.
 func (r Report) MarshalJSON() ([]byte, error) {
 	return json.Marshal(jsonReport{
 		Results:    converted(r.Results, Result.toJSON),

@@ -9,7 +9,7 @@ import (
 // A Kind says what the samples of an input are.
 type Kind string
 
-// The kinds of input.
+// The kinds of input. A later version may add kinds; treat one that you do not know as Rows.
 const (
 	Rows    Kind = "rows"    // samples with no known order, such as CPUs or the rows of a table
 	Series  Kind = "series"  // intervals of time, one after another
@@ -20,7 +20,7 @@ const (
 // A Role says how samples that differ in a label relate in time. It is "" if that is not known.
 type Role string
 
-// The roles of labels.
+// The roles of labels. A later version may add roles.
 const (
 	Place  Role = "place"  // the samples ran side by side, as on two CPUs
 	Moment Role = "moment" // the samples are the intervals of one series
@@ -40,9 +40,6 @@ type Description struct {
 	// Catalog names the built-in catalog that the format's own events need, such
 	// as "kcachegrind" for Callgrind. It is "" if the format has no events of its own.
 	Catalog string
-	// UserNamed says that a person or a script chose the names of the events, so
-	// they may be misspelt. It is false if a measuring tool wrote them.
-	UserNamed bool
 	// GroupBy lists the labels that Options.By may ask a profile for, including
 	// those that its samples do not have now. It is nil for other inputs.
 	GroupBy []string
@@ -51,15 +48,14 @@ type Description struct {
 }
 
 // Describe returns what is known of the input at the start. Reading does not
-// change it. The caller may keep and change the result.
+// change it. The caller may keep the result, and may change all of it but Saved.
 func (r *Reader) Describe() Description {
 	d := Description{
-		Kind:      Rows,
-		Roles:     make(map[string]Role, len(r.labels)),
-		Catalog:   r.source.Catalog,
-		UserNamed: r.source.UserNamed,
-		Saved:     r.saved,
-		GroupBy:   slices.Clone(r.source.GroupBy),
+		Kind:    Rows,
+		Roles:   make(map[string]Role, len(r.labels)),
+		Catalog: r.source.Catalog,
+		Saved:   r.saved,
+		GroupBy: slices.Clone(r.source.GroupBy),
 	}
 	hasRole := map[label.Role]bool{}
 	for _, name := range r.labels {

@@ -21,18 +21,16 @@ func TestDescribe(t *testing.T) {
 			input:  "host,CPU,cycles\na,0,1\n",
 			format: counts.CSV,
 			want: counts.Description{
-				Kind:      counts.Rows,
-				Roles:     roles{"host": "", "CPU": counts.Place},
-				UserNamed: true,
+				Kind:  counts.Rows,
+				Roles: roles{"host": "", "CPU": counts.Place},
 			},
 		},
 		{
 			input:  "run,Time,cycles\n1,1,1\n",
 			format: counts.CSV,
 			want: counts.Description{
-				Kind:      counts.Series,
-				Roles:     roles{"run": counts.Repeat, "Time": counts.Moment},
-				UserNamed: true,
+				Kind:  counts.Series,
+				Roles: roles{"run": counts.Repeat, "Time": counts.Moment},
 			},
 		},
 		{

@@ -72,3 +72,45 @@ func ExampleReader_ReadBatch() {
 	}
 	// Output: 2 <nil>
 }
+
+func ExampleReader_Describe() {
+	r, err := counts.NewReader(strings.NewReader("time,cpu,host,cycles\n1,0,a,500\n"), nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	described := r.Describe()
+	fmt.Printf("%s %q\n", described.Kind, described.Roles)
+	// Output: series map["cpu":"place" "host":"" "time":"moment"]
+}
+
+// Only the end of a table tells whether a row sums up the others, so such a row is held back until then.
+func ExampleSample_IsSummary() {
+	r, err := counts.NewReader(strings.NewReader("host,cycles\nTotal,300\na,100\nb,200\n"), nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	var heldBack []*counts.Sample
+	for {
+		sample, err := r.Read()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
+			log.Fatal(err)
+		}
+		isSummary, certain := sample.IsSummary()
+		if certain {
+			fmt.Println(sample.Label("host"), isSummary)
+		} else {
+			heldBack = append(heldBack, sample.Clone())
+		}
+	}
+	for _, sample := range heldBack {
+		isSummary, _ := sample.IsSummary()
+		fmt.Println(sample.Label("host"), isSummary)
+	}
+	// Output:
+	// a false
+	// b false
+	// Total true
+}

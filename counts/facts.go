@@ -19,6 +19,7 @@ type (
 func (r *Reader) gatherFacts() {
 	facts := r.source.Facts
 	facts.Setup = slices.Concat(facts.Setup, r.savedSetup)
+	facts.UserNamed = r.source.UserNamed
 	r.factsHandle = record.NewHandle(facts)
 }
 

@@ -15,9 +15,11 @@ type Saved struct {
 	// Options have the metrics that were measured, the user's formulas, and the params, also those of the host.
 	Options catalog.Options
 	// CPU is the processor's identity as perf writes it, such as GenuineIntel-6-8F-8, or "".
-	CPU     string
+	CPU string
+	// Command is the program that was measured, and its arguments.
 	Command []string
-	// Drilled says that the runs are no repeats: each measured a further level of top-down.
+	// Drilled says that `run --drill` made the runs. Each then counted the events of a further
+	// level of top-down, so they are not repeats, even where Description.Kind is Repeats.
 	Drilled bool
 }
 

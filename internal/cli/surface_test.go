@@ -3,11 +3,6 @@ package cli_test
 import (
 	"encoding/json"
 	"fmt"
-	"go/ast"
-	"go/parser"
-	"go/token"
-	"go/types"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -35,74 +30,6 @@ func TestTheSurfaceOnlyGrows(t *testing.T) {
 	if !t.Failed() {
 		checkGenerated(t, path, strings.Join(now, "\n")+"\n")
 	}
-}
-
-// signature leaves out the names of the parameters, which are free to change.
-func signature(f *ast.FuncType) string { return typeList(f.Params) + " " + typeList(f.Results) }
-
-func typeList(fields *ast.FieldList) string {
-	if fields == nil {
-		return "()"
-	}
-	var each []string
-	for _, field := range fields.List {
-		for range max(1, len(field.Names)) {
-			each = append(each, types.ExprString(field.Type))
-		}
-	}
-	return "(" + strings.Join(each, ", ") + ")"
-}
-
-func goSurface(t *testing.T) (lines []string) {
-	for _, name := range []string{"expr", "catalog", "counts", "."} {
-		for _, path := range testenv.Must(filepath.Glob("../../" + name + "/*.go"))(t) {
-			file := testenv.Must(parser.ParseFile(token.NewFileSet(), path, nil, 0))(t)
-			if strings.HasSuffix(path, "_test.go") || !ast.FileExports(file) {
-				continue
-			}
-			for node := range ast.Preorder(file) {
-				for _, line := range declared(node) {
-					lines = append(lines, "go "+file.Name.Name+" "+line)
-				}
-			}
-		}
-	}
-	return lines
-}
-
-func declared(node ast.Node) (lines []string) {
-	switch n := node.(type) {
-	case *ast.FuncDecl:
-		if n.Recv == nil {
-			return []string{"func " + n.Name.Name + signature(n.Type)}
-		}
-		receiver := types.ExprString(n.Recv.List[0].Type)
-		if ast.IsExported(strings.TrimPrefix(receiver, "*")) {
-			return []string{"func (" + receiver + ") " + n.Name.Name + signature(n.Type)}
-		}
-	case *ast.ValueSpec:
-		if n.Names[0].IsExported() {
-			if literal, ok := n.Values[0].(*ast.BasicLit); ok {
-				return []string{"const " + n.Names[0].Name + " " + types.ExprString(n.Type) + " = " + literal.Value}
-			}
-			return []string{"var " + n.Names[0].Name}
-		}
-	case *ast.TypeSpec:
-		fields, isStruct := n.Type.(*ast.StructType)
-		if !isStruct {
-			return []string{"type " + n.Name.Name + " " + types.ExprString(n.Type)}
-		}
-		lines = []string{"type " + n.Name.Name + " struct"}
-		for _, field := range fields.Fields.List {
-			if field.Names == nil {
-				lines = append(lines, "type "+n.Name.Name+" embeds "+types.ExprString(field.Type))
-			}
-			for _, name := range field.Names {
-				lines = append(lines, "field "+n.Name.Name+"."+name.Name+" "+types.ExprString(field.Type))
-			}
-		}
-	}
-	return lines
 }
 
 func flagSurface() (lines []string) {

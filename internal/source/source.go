@@ -301,7 +301,7 @@ func (in *Inputs) IsProfile() bool {
 }
 
 // IsUserNamed reports whether a person or a script, and not a measuring tool, laid out the first input.
-func (in *Inputs) IsUserNamed() bool { return in.files[0].described.UserNamed }
+func (in *Inputs) IsUserNamed() bool { return in.files[0].facts.UserNamed }
 
 // EventLists returns each list of events that is known before any sample is read.
 func (in *Inputs) EventLists() [][]string {
@@ -319,7 +319,7 @@ func (in *Inputs) TableColumns() []string {
 	headers := first.headers
 	lists := first.events
 	switch {
-	case headers != nil && first.described.UserNamed:
+	case headers != nil && in.IsUserNamed():
 		return headers
 	case headers == nil && len(lists) == 1:
 		return lists[0]

@@ -24,7 +24,7 @@ func (in *Inputs) remarkUnknown() {
 	}
 	const mostNamed = 25
 	named := unknown[:min(len(unknown), mostNamed)]
-	if in.files[0].described.UserNamed {
+	if in.IsUserNamed() {
 		named = withSpellingHints(in.catalog, named)
 	}
 	in.spec.Remark(fmt.Sprintf("catalog %s does not know %s", in.catalog.Name(), phrase.List(named)))

@@ -14,6 +14,8 @@ type Facts struct {
 	Setup []Setting
 	// Suite is nil unless the records are the runs of benchmarks.
 	Suite *Suite
+	// UserNamed is that of the [Source].
+	UserNamed bool
 }
 
 // A Setting is one part of the set-up of a measurement, such as the CPU. If two inputs
