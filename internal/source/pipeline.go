@@ -12,14 +12,15 @@ import (
 const (
 	// maxGoroutines bounds memory on a large machine. Reading is serial, and cannot feed more.
 	maxGoroutines = 16
-	// spareTrays is how many batches can wait for their turn while all the goroutines go on.
-	spareTrays = 2
+	// traysEach lets a goroutine go on while one of its batches waits for its turn.
+	traysEach = 2
 )
 
 // A tray carries one batch after another from the reader to its commit, and keeps its memory between them.
 type tray struct {
 	batch  counts.Batch
-	worker Worker // made when it is first needed
+	worker Worker     // made when it is first needed
+	home   chan *tray // the free trays of its goroutine
 
 	warnings   []string // of the reader, up to this batch
 	err        error    // from reading, decoding or preparing the batch
@@ -30,19 +31,18 @@ type tray struct {
 // A pipeline reads one file. A goroutine reads, decodes and prepares a batch, so that its data stays in
 // one core's cache. Batches commit in the order of the input, but no goroutine waits for its turn, since
 // waking it would take as long as a batch. A goroutine that is early leaves its tray in the queue and takes
-// a spare one. The goroutine that commits the batch ahead then commits the one that was left too.
+// its spare one. The goroutine that commits the batch ahead then commits the one that was left, and sends it home.
 type pipeline struct {
 	inputs    *Inputs
 	file      *file
 	reader    *counts.Reader
 	newWorker func() Worker
-	free      chan *tray
 	stopped   chan struct{} // is closed once err is set
 	err       error         // the first in the order of the input, or io.EOF
 
-	reading   sync.Mutex // guards the reader and what follows
-	unstarted int        // goroutines
-	ended     bool
+	reading sync.Mutex // guards the reader and what follows
+	unused  []tray     // those of the goroutines that have not started
+	ended   bool
 
 	queueing     sync.Mutex // guards isReady and what follows
 	queue        []*tray    // read but not yet committed, in order
@@ -52,14 +52,14 @@ type pipeline struct {
 // read is the stream of the files' own samples.
 func (in *Inputs) read(newWorker func() Worker) error {
 	goroutines := min(runtime.GOMAXPROCS(0), maxGoroutines)
-	trays := make([]tray, goroutines+spareTrays)
+	trays := make([]tray, goroutines*traysEach)
 	for _, f := range in.files {
 		reader, err := f.takeReader()
 		if err != nil {
 			return err
 		}
-		p := &pipeline{inputs: in, file: f, reader: reader, newWorker: newWorker, unstarted: goroutines - 1}
-		err = p.run(trays)
+		p := &pipeline{inputs: in, file: f, reader: reader, newWorker: newWorker, unused: trays}
+		err = p.run()
 		if !errors.Is(err, io.EOF) {
 			return err
 		}
@@ -69,23 +69,29 @@ func (in *Inputs) read(newWorker func() Worker) error {
 }
 
 // run returns the first error. If that is io.EOF, the trays are no longer in use.
-func (p *pipeline) run(trays []tray) error {
+func (p *pipeline) run() error {
 	p.stopped = make(chan struct{})
-	p.free = make(chan *tray, len(trays))
-	for i := range trays {
-		p.free <- &trays[i]
-	}
-	go p.work()
+	p.startGoroutine()
 	<-p.stopped
 	return p.err
 }
 
-func (p *pipeline) work() {
+func (p *pipeline) startGoroutine() {
+	home := make(chan *tray, traysEach)
+	for i := range traysEach {
+		p.unused[i].home = home
+		home <- &p.unused[i]
+	}
+	p.unused = p.unused[traysEach:]
+	go p.work(home)
+}
+
+func (p *pipeline) work(home <-chan *tray) {
 	var t *tray
 	for {
 		if t == nil {
 			select {
-			case t = <-p.free:
+			case t = <-home:
 			case <-p.stopped:
 				return
 			}
@@ -113,9 +119,8 @@ func (p *pipeline) readBatch(t *tray) bool {
 	t.isPrepared = false
 	p.enqueue(t)
 	p.ended = t.err != nil
-	if !p.ended && p.unstarted > 0 {
-		p.unstarted--
-		go p.work()
+	if !p.ended && len(p.unused) > 0 {
+		p.startGoroutine()
 	}
 	return true
 }
@@ -154,7 +159,7 @@ func (p *pipeline) commitReady(own *tray) *tray {
 			return nil
 		}
 		if t != own {
-			p.free <- t
+			t.home <- t
 		}
 	}
 	return own
