@@ -10,7 +10,7 @@
 //	library   evaluation in memory, against expression interpreters, plain Go and C
 //	files     CSV to CSV, against DuckDB and polars
 //	variants  other inputs and outputs, against plain CSV to CSV
-//	startup   small files, against an empty Go program
+//	startup   small inputs, against an empty Go program and the build that -earlier names
 //	profile   a Callgrind profile, against callgrind_annotate
 //	sampled   pprof profiles and a perf.data, against go tool pprof and perf script
 //	growth    each verb at a usual size, against ten times that size
@@ -45,6 +45,7 @@ type suite struct {
 	dir                     string // for temporary files
 	metricc                 string // the path of the built command
 	limitWord               string // chooses among the limits
+	earlierBuild            string // the path of a metricc to compare start-up with, or ""
 	*workload
 }
 
@@ -54,6 +55,7 @@ func main() {
 	flag.IntVar(&s.rounds, "rounds", 5, "times that each case runs; the median counts")
 	flag.IntVar(&s.profileMB, "profile-mb", 100, "size of the Callgrind profile")
 	flag.StringVar(&s.limitWord, "limit", "", "try only the limits whose names have this word")
+	flag.StringVar(&s.earlierBuild, "earlier", "", "path of an earlier build of metricc, for the part startup")
 	only := flag.String("only", "library,files,variants,startup,profile,sampled,growth", "the parts to run")
 	flag.Parse()
 	if err := s.run(strings.Split(*only, ",")); err != nil {
