@@ -314,6 +314,11 @@ func (d *differ) setCounts(result, in *record.Record, before []delta.Reading) {
 			if why != nil {
 				addNote(result, column, why.Code, why.Message)
 			}
+			mayLackDigits := slices.Contains(in.Exact.Unended, column) && now.Compare(before[column]) < 0
+			if mayLackDigits && !math.IsNaN(count) {
+				addNote(result, column, note.Assumed, d.events[column]+" is assumed to have wrapped in the last line; "+
+					"that has no line end, so the reading may be cut off instead")
+			}
 		}
 	}
 }

@@ -40,6 +40,10 @@ func (w *wide) exactRow(s *scanner, start int, counts []float64) *record.ExactRo
 			exact.Readings[column.event] = w.reading(cell, counts[column.event])
 		}
 	}
+	last := w.columns[len(w.columns)-1].event
+	if s.pos > len(s.text) && last != noColumn {
+		exact.Unended = []int{last}
+	}
 	return exact
 }
 
@@ -53,7 +57,7 @@ func newExactRows() *exactRows {
 	return &exactRows{byLabels: map[string]*record.ExactRow{}, columns: map[string]int{}}
 }
 
-func (e *exactRows) add(labels []record.Label, event string, line int, reading delta.Reading) {
+func (e *exactRows) add(labels []record.Label, event string, line int, reading delta.Reading, isUnended bool) {
 	column, known := e.columns[event]
 	if !known {
 		column = len(e.columns)
@@ -66,6 +70,9 @@ func (e *exactRows) add(labels []record.Label, event string, line int, reading d
 	exact := e.byLabels[key]
 	e.widen(exact)
 	exact.Readings[column] = reading
+	if isUnended {
+		exact.Unended = []int{column}
+	}
 }
 
 func (e *exactRows) widen(exact *record.ExactRow) {

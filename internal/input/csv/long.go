@@ -170,10 +170,11 @@ func (l *long) addCounts(s *scanner, start int, cells []string) error {
 			return s.errorf(start, l.eventColumn,
 				"%s comes twice with the same labels; add a column that tells the rows apart", record.Excerpt(name))
 		}
+		isUnended := column == len(cells)-1 && s.pos > len(s.text) // the row has no line end
 		if l.exact != nil {
-			l.exact.add(labels, event, s.lineOf(start), l.reading([]byte(cells[column]), count))
+			l.exact.add(labels, event, s.lineOf(start), l.reading([]byte(cells[column]), count), isUnended)
 		}
-		if column == len(cells)-1 && s.pos > len(s.text) { // the row has no line end
+		if isUnended {
 			l.last = lastCount{labels: labels, event: event, cells: cells, line: s.firstLine}
 		}
 	}

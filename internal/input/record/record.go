@@ -74,6 +74,8 @@ type Record struct {
 type ExactRow struct {
 	Line     int             // where the record starts
 	Readings []delta.Reading // the counts, with all their digits
+	// Unended has the index of the reading that the input ends in, if no line end follows it. It may lack digits.
+	Unended []int
 }
 
 // An Error is a fault at a place in the input. Package counts adds the name of the file.
