@@ -44,6 +44,7 @@ type entry struct {
 var formats = []entry{
 	{name: format.PerfData, judge: perfdata.Judge, binary: true, listed: 8},
 	{name: format.Pprof, judge: pprof.Judge, binary: true, listed: 10},
+	{name: "unusable", judge: unusable.JudgeBytes, binary: true},
 	{name: format.Callgrind, judge: callgrind.Judge, listed: 3},
 	{name: format.PAPI, judge: papi.Judge, listed: 6},
 	{name: format.LIKWID, judge: likwid.Judge, listed: 4},
@@ -56,8 +57,8 @@ var formats = []entry{
 	{name: format.JMH, judge: jmh.Judge, listed: 14},
 	{name: format.Hyperfine, judge: hyperfine.Judge, listed: 15},
 	{name: format.GoBench, judge: gobench.Judge, listed: 12},
-	{name: format.PerfScript, judge: perfscript.Judge, listed: 9},
-	{name: format.Folded, judge: folded.Judge, listed: 11},
+	{name: format.PerfScript, judge: format.InLogs(perfscript.Judge), listed: 9},
+	{name: format.Folded, judge: format.InLogs(folded.Judge), listed: 11},
 	{name: "unusable", judge: unusable.Judge},
 }
 

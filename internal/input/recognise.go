@@ -108,20 +108,6 @@ func recognise(r io.Reader, opts Options, ctx *record.Context) (format.Match, *t
 	return match, reader, err
 }
 
-// readSavedHeader takes the first lines of a file that metricc saved. The rest is in the measuring tool's own format.
-func readSavedHeader(reader *text.Reader, ctx *record.Context) error {
-	for ctx.OnSaved != nil && (reader.StartsWith(record.SavedMark) || reader.StartsWith(record.NoteMark)) {
-		line, err := reader.Next()
-		if err != nil {
-			return err
-		}
-		if err := ctx.OnSaved(line); err != nil {
-			return record.Errorf(reader.Line, "%w", err)
-		}
-	}
-	return nil
-}
-
 // firstBytes returns what has arrived of the input, and leaves it unread.
 func firstBytes(r *bufio.Reader) []byte {
 	_, _ = r.Peek(format.MagicSize) // the next read meets any error again
@@ -182,6 +168,9 @@ func (j judges) searchText(reader *text.Reader) (format.Match, error) {
 		if len(head) > lastHeadSize { // a read may bring more than was asked for
 			head = head[:strings.LastIndexByte(head[:lastHeadSize], '\n')+1]
 			isWhole = false
+		}
+		if err := refuseHeaderIn(head, reader.Line); err != nil {
+			return format.Match{}, err
 		}
 
 		match := j.ofText(head)

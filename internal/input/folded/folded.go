@@ -107,6 +107,7 @@ func read(input *text.Reader, ctx *record.Context) (*record.Source, error) {
 		sites:      map[string]profile.SiteID{},
 		keepsCalls: request.KeepsCalls(),
 	}
+	strays := straySurvey{lineOf: map[string]int{}}
 	isCutOff := false
 	err := input.Each(func(raw []byte) error {
 		line := bytes.TrimSpace(raw)
@@ -119,6 +120,7 @@ func read(input *text.Reader, ctx *record.Context) (*record.Source, error) {
 		stack, count, ok := cutCount(line)
 		switch {
 		case ok:
+			strays.add(stack, input.Line)
 			return p.add(stack, count)
 		case input.Unended && len(p.sites) > 0:
 			isCutOff = true
@@ -129,6 +131,7 @@ func read(input *text.Reader, ctx *record.Context) (*record.Source, error) {
 	if err != nil {
 		return nil, err
 	}
+	strays.report(ctx.Warn)
 	period := p.counts.period(ctx.Warn)
 	model := &profile.Profile{
 		Names:  &p.names,

@@ -2,8 +2,9 @@ package suite
 
 import (
 	"regexp"
-	"strings"
 	"sync"
+
+	"example.com/metricc.git/internal/input/text"
 )
 
 // A Prefix is what a CI log or a container puts before each line, such as a time stamp. The zero value is none.
@@ -13,10 +14,7 @@ type Prefix struct{ pattern *regexp.Regexp }
 // front of a line: nothing, or any text that ends in white space or one of | ] > :
 const PrefixGroup = `^(|.*?[\s|\]>:])`
 
-var (
-	colour = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*[A-Za-z]`) })
-	digits = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` *[0-9]+`) })
-)
+var digits = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` *[0-9]+`) })
 
 // PrefixLike returns the prefix that is like the example, apart from its numbers and their padding.
 func PrefixLike(example string) Prefix {
@@ -34,9 +32,7 @@ func PrefixLike(example string) Prefix {
 
 // Strip returns a line without its colours, and without the prefix if it has that.
 func (p Prefix) Strip(line string) string {
-	if strings.Contains(line, "\x1b") {
-		line = colour().ReplaceAllLiteralString(line, "")
-	}
+	line = text.WithoutColours(line)
 	if p.pattern == nil {
 		return line
 	}

@@ -35,6 +35,8 @@ type Reader struct {
 	Unended bool // the input ended in that line, without a line end
 	// Reopen lets Preview see all of a file. It is nil, or from [Reopener].
 	Reopen func() (*Reader, error)
+	// Filter is nil, or changes or refuses each line before Next returns it.
+	Filter func(line []byte) ([]byte, error)
 
 	source  io.Reader
 	memory  []byte
@@ -181,6 +183,13 @@ func (r *Reader) Next() ([]byte, error) {
 	}
 	r.buffer = r.buffer[end:]
 	r.Line++
+	if r.Filter == nil {
+		return line, nil
+	}
+	line, err := r.Filter(line)
+	if err != nil {
+		return nil, record.Errorf(r.Line, "%w", err)
+	}
 	return line, nil
 }
 
