@@ -2,8 +2,10 @@ package catalog_test
 
 import (
 	"encoding/csv"
+	"errors"
 	"math"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -74,6 +76,26 @@ func TestBuiltinsAreCleanAndComplete(t *testing.T) {
 					t.Errorf("%s: %s lacks a title, a unit, a description, a source or a group", name, m.Name)
 				}
 			}
+		}
+	}
+}
+
+func TestTheFilesThatBuiltinsShareAreCleanAndPrivate(t *testing.T) {
+	paths := testenv.Must(filepath.Glob("shared/*.toml"))(t)
+	if len(paths) == 0 {
+		t.Fatal("found no shared file")
+	}
+	for _, path := range paths {
+		result := testenv.Must(catalog.LoadFile(path))(t).Check(nil)
+		if len(result.Diagnostics)+len(result.Uncovered) > 0 || result.Examples == 0 {
+			t.Errorf("%s: %+v", path, result)
+		}
+	}
+	for _, name := range []string{"zen", "shared/zen"} {
+		_, byName := catalog.Builtin(name)
+		_, asParent := loadText(header + "extends = ['zen4', '" + name + "']")
+		if !errors.Is(byName, catalog.ErrUnknownName) || asParent == nil {
+			t.Errorf("%s: Builtin gives %v, and extends gives %v", name, byName, asParent)
 		}
 	}
 }

@@ -25,7 +25,7 @@ import (
 	"example.com/metricc.git/internal/model"
 )
 
-//go:embed *.toml
+//go:embed *.toml shared/*.toml
 var builtins embed.FS
 
 // A Catalog is a loaded set of events, counters and metrics, with all that it extends.

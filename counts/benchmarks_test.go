@@ -141,7 +141,7 @@ func jmhResult(members, unit, data string) string {
 	return `{"benchmark": "a", ` + members + `"primaryMetric": {"scoreUnit": "` + unit + `", ` + data + "}}"
 }
 
-const jmhCounts = " operation_weight:1 duration_time:"
+const jmhCounts = " per_op_divisor:1 duration_time:"
 
 var jmhCases = []readCase{
 	{"[" + jmhResult(`"params": {"n": "1", "run": "x"}, `, "ms/op", `"rawData": [[500], [250]]`) + "]",

@@ -122,9 +122,7 @@ func TestTheCatalogReferenceIsCurrent(t *testing.T) {
 		portable = append(portable, m.Name)
 		rows = append(rows, []string{"`" + m.Name + "`"})
 	}
-	parents := []string{
-		"common", "goldencove", "intel-slots", "intel-tma", "neoverse", "neoverse-slots", "xeon", "zen", "zen-topdown",
-	}
+	parents := []string{"common", "xeon"}
 	titles := "Metric"
 	for _, name := range catalog.BuiltinNames() {
 		cat := testenv.Must(catalog.Builtin(name))(t)

@@ -5,7 +5,7 @@ import "strings"
 // The counters of the built-in catalogs that the readers of benchmarks fill.
 const (
 	Operations       = "operations"
-	OperationWeight  = "operation_weight" // stands in for Operations where a tool gives only means
+	OperationWeight  = "per_op_divisor" // stands in for Operations where a tool gives only means
 	AllocatedBytes   = "allocated_bytes"
 	Allocations      = "allocations"
 	CPUTime          = "cpu_time"

@@ -47,7 +47,10 @@ type fileKey struct {
 }
 
 func keyOf(file *File) fileKey {
-	return fileKey{path: filepath.Clean(file.Path), builtin: file.Builtin}
+	if file.Builtin {
+		return fileKey{path: file.Path, builtin: true} // its path has / on every system
+	}
+	return fileKey{path: filepath.Clean(file.Path)}
 }
 
 // A layerReader reads a file and all that it extends, depth first, and each of them once.
@@ -179,7 +182,7 @@ func (r *layerReader) openParent(key fileKey) (*File, error) {
 		return nil, failure.Errorf(failure.ErrLimit, "the catalog is made of more than the limit of %d files", maxFiles)
 	}
 	if key.builtin {
-		return r.Builtin(strings.TrimSuffix(key.path, ".toml"))
+		return r.readBuiltin(strings.TrimSuffix(key.path, ".toml"))
 	}
 	if err := r.checkChain(1); err != nil {
 		return nil, err

@@ -26,7 +26,7 @@ const (
 
 // A Loader reads catalogs.
 type Loader struct {
-	Builtins fs.FS // NAME.toml for each built-in
+	Builtins fs.FS // NAME.toml for each built-in, and in a folder the files that only built-ins extend
 	Files    fs.FS // nil for the operating system's files
 	// Examples says to read the examples of a built-in too. They come last in its
 	// file, and are otherwise skipped to save time, since only a check needs them.
@@ -44,11 +44,27 @@ func (l Loader) BuiltinNames() []string {
 
 // Builtin returns the text of a built-in.
 func (l Loader) Builtin(name string) (*File, error) {
+	if isInFolder(name) {
+		return nil, l.unknownBuiltin(name)
+	}
+	return l.readBuiltin(name)
+}
+
+// isInFolder reports whether name has a folder. The files that built-ins share are in one,
+// so that a user cannot name them, and a release is free to divide them differently.
+func isInFolder(name string) bool { return strings.Contains(name, "/") }
+
+func (l Loader) unknownBuiltin(name string) error {
+	names := l.BuiltinNames()
+	return fmt.Errorf("no built-in catalog %q%s; the built-ins are %s, and a file's name must end in .toml",
+		name, spell.Hint(name, slices.Values(names)), strings.Join(names, ", "))
+}
+
+// readBuiltin returns the text of a built-in, or of a file that built-ins share.
+func (l Loader) readBuiltin(name string) (*File, error) {
 	data, err := fs.ReadFile(l.Builtins, name+".toml")
 	if err != nil {
-		names := l.BuiltinNames()
-		return nil, fmt.Errorf("no built-in catalog %q%s; the built-ins are %s, and a file's name must end in .toml",
-			name, spell.Hint(name, slices.Values(names)), strings.Join(names, ", "))
+		return nil, l.unknownBuiltin(name)
 	}
 	text := unsafe.String(unsafe.SliceData(data), len(data)) // nothing else has the bytes, so they need no copy
 	if !l.Examples {
@@ -145,8 +161,12 @@ func (l Loader) locate(child *File, value *tomldoc.Value) (fileKey, error) {
 	case value.Kind != tomldoc.String:
 		return fileKey{}, errors.New("must be a string, or a list of them: a built-in's name, " +
 			"or a path that ends in .toml")
+	case !isCatalogPath(name) && isInFolder(name):
+		return fileKey{}, l.unknownBuiltin(name)
 	case !isCatalogPath(name):
 		return fileKey{path: name + ".toml", builtin: true}, nil
+	case child.Builtin:
+		return fileKey{path: path.Join(path.Dir(child.Path), name), builtin: true}, nil
 	case child.Given:
 		return fileKey{}, fmt.Errorf("%q is a file; a catalog that is given as text can extend only built-ins", name)
 	case path.IsAbs(name) || filepath.VolumeName(name) != "" || strings.Contains(name, `\`):

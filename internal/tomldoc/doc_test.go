@@ -18,6 +18,7 @@ func TestParseTrustedAgreesOnTheBuiltins(t *testing.T) {
 	if len(paths) == 0 {
 		t.Fatal("found no built-in")
 	}
+	paths = append(paths, testenv.Must(filepath.Glob("../../catalog/shared/*.toml"))(t)...)
 	var trusted TrustedParser
 	for _, path := range paths {
 		text := string(testenv.Must(os.ReadFile(path))(t))
