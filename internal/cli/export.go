@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -85,16 +86,29 @@ one, the events are those that 'metricc events' would count.`,
 	return cmd
 }
 
+// likelyTarget suggests the target that suits the name of the output file.
+func likelyTarget(path string) hint.Step {
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".go":
+		return hint.Set("for Go", "--to", toGo)
+	case ".h", ".hpp", ".c":
+		return hint.Set("for C", "--to", toC)
+	case ".yml", ".yaml":
+		return hint.Set("for Prometheus", "--to", toPrometheus)
+	}
+	return hint.Set("for SQL", "--to", toSQL)
+}
+
 // checkTarget refuses the flags that are for other targets.
 func (f *exportFlags) checkTarget(cmd *cobra.Command) error {
 	const choices = "--to sql, --to prometheus, --to go or --to c"
-	forSQL := hint.Set("for SQL", "--to", toSQL)
+	likely := likelyTarget(f.output.path)
 	if f.to == "" {
-		return hint.With(errors.New("say what to export: "+choices), forSQL)
+		return hint.With(errors.New("say what to export: "+choices), likely)
 	}
 	if !slices.Contains(exportTargets, f.to) {
 		err := fmt.Errorf("cannot export to %q; use %s", f.to, choices)
-		return hint.With(err, hint.FirstOf(hint.Respell(f.to, exportTargets, "--to"), forSQL))
+		return hint.With(err, hint.FirstOf(hint.Respell(f.to, exportTargets, "--to"), likely))
 	}
 	if f.source.Delta && (f.to == toGo || f.to == toC) {
 		return errors.New("export has no --delta: the code takes the counts of one interval, " +
