@@ -139,14 +139,6 @@ type attempt struct {
 	fault error // in the file, and not in the user's flags
 }
 
-// isAbsentOrNotCounts reports whether the folder lacks the file, or has something that is no input, such as a README.
-func (a attempt) isAbsentOrNotCounts() bool {
-	if a.fault == nil {
-		return a.side == nil
-	}
-	return errors.Is(a.fault, counts.ErrFormat) || errors.Is(a.fault, errNotRegular)
-}
-
 var errNotRegular = errors.New("this is not a regular file")
 
 func (r *folderReader) readPair(name string) error {
@@ -167,8 +159,7 @@ func (r *folderReader) readPair(name string) error {
 			return err
 		}
 	}
-	if before.isAbsentOrNotCounts() && after.isAbsentOrNotCounts() {
-		r.summary.Skipped = append(r.summary.Skipped, name)
+	if r.setAside(name, before, after) {
 		return nil
 	}
 	r.setSides(f, before, after)
