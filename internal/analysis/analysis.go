@@ -30,6 +30,9 @@ type Header struct {
 	Moment   string // the one of Labels that makes the rows a series in time, or ""
 	SortedBy string // a metric, or ""
 
+	// Setup has the settings that every input states alike, such as the CPU.
+	Setup []label.Label
+
 	Lacking []catalog.Metric // were selected too, but the input cannot give them
 	// Averages has the columns of the input that a sum averages, though the catalog does not call them gauges.
 	Averages map[string]bool

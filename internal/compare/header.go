@@ -6,6 +6,7 @@ import (
 	"example.com/metricc.git/internal/analysis"
 	"example.com/metricc.git/internal/label"
 	"example.com/metricc.git/internal/list"
+	"example.com/metricc.git/internal/source"
 )
 
 // joinHeaders returns a header with the labels and the metrics of all the files.
@@ -19,6 +20,7 @@ func (c *comparer) joinHeaders() *analysis.Header {
 		header.SortedBy = first.metrics[first.sortIndex].Name
 	}
 	header.Inputs = []string{c.spec.Old, c.spec.New}
+	header.Setup = c.sharedSetup()
 	if c.spec.Source.Overlaps() {
 		header.WhyNoTotals = analysis.OverlapsReason
 	}
@@ -28,6 +30,14 @@ func (c *comparer) joinHeaders() *analysis.Header {
 	}
 	c.addColumns(header)
 	return header
+}
+
+func (c *comparer) sharedSetup() []label.Label {
+	var inputs []*source.Inputs
+	for _, f := range c.files {
+		inputs = append(inputs, f.old.inputs, f.new.inputs)
+	}
+	return source.SharedSetup(inputs...)
 }
 
 // addColumns adds the labels and the metrics of each file to the header, and tells each file where its own are.

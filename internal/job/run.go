@@ -37,6 +37,7 @@ func (j *job) newHeader() *analysis.Header {
 	header := j.selection.Header()
 	header.Inputs = j.inputs.Names()
 	header.Labels = j.inputs.KeptLabels()
+	header.Setup = source.SharedSetup(j.inputs)
 	header.Averages = j.inputs.Averages()
 	header.Profile = j.inputs.IsProfile()
 	header.Moment = j.inputs.Moment(header.Labels)

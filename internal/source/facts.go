@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/metricc.git/internal/input/record"
+	"example.com/metricc.git/internal/label"
 	"example.com/metricc.git/internal/list"
 )
 
@@ -22,6 +23,26 @@ func (in *Inputs) Setup() []record.Setting {
 		}
 	}
 	return setup
+}
+
+// SharedSetup returns the name and the value of each setting that all the files of some inputs state alike.
+func SharedSetup(all ...*Inputs) []label.Label {
+	var shared []label.Label
+	isFirst := true
+	for _, in := range all {
+		for _, f := range in.files {
+			var own []label.Label
+			for _, setting := range f.facts.Setup {
+				stated := label.Label{Name: setting.Name, Value: setting.Value}
+				if isFirst || slices.Contains(shared, stated) {
+					own = append(own, stated)
+				}
+			}
+			shared = own
+			isFirst = false
+		}
+	}
+	return shared
 }
 
 // IsSuite reports whether every input has the runs of benchmarks. Their counts are totals

@@ -14,6 +14,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"example.com/metricc.git/internal/eventname"
@@ -22,6 +23,7 @@ import (
 	"example.com/metricc.git/internal/input/suite"
 	"example.com/metricc.git/internal/input/text"
 	"example.com/metricc.git/internal/label"
+	"example.com/metricc.git/internal/list"
 )
 
 // The labels that JMH's own settings give.
@@ -44,6 +46,8 @@ type benchmark struct {
 	Benchmark        string
 	Mode             string
 	Threads          int
+	JDKVersion       string
+	VMName           string
 	Params           map[string]string
 	PrimaryMetric    metric
 	SecondaryMetrics map[string]metric
@@ -54,6 +58,8 @@ type reader struct {
 	ctx     *record.Context
 	results suite.Results
 	modes   []string // of each result
+	jdks    []string // of each benchmark
+	vms     []string // likewise
 }
 
 // read reads a record for each iteration of each benchmark.
@@ -72,7 +78,22 @@ func read(input *text.Reader, ctx *record.Context) (*record.Source, error) {
 		return nil, err
 	}
 	r.labelModes()
-	return suite.Build(ctx, r.results.List, nil)
+	return suite.Build(ctx, r.results.List, r.setup())
+}
+
+// setup returns the Java that the benchmarks ran on. It compiles their code, so even the allocations depend on it.
+func (r *reader) setup() []record.Setting {
+	return slices.Concat(platformOf("JDK", r.jdks), platformOf("virtual machine", r.vms))
+}
+
+// platformOf returns one setting that lists the distinct values, or nil if they are all empty.
+func platformOf(name string, values []string) []record.Setting {
+	stated := list.Without(list.Distinct(values), []string{""})
+	if len(stated) == 0 {
+		return nil
+	}
+	slices.Sort(stated)
+	return []record.Setting{record.Platform(name, strings.Join(stated, " and "))}
 }
 
 func (r *reader) add(b *benchmark) error {
@@ -89,6 +110,8 @@ func (r *reader) add(b *benchmark) error {
 		r.ctx.Warn("a result has no raw data, as with -Djmh.json.rawData=false, so its score is taken for one run")
 		scores = []float64{b.PrimaryMetric.score()}
 	}
+	r.jdks = append(r.jdks, b.JDKVersion)
+	r.vms = append(r.vms, b.VMName)
 	labels := b.labels()
 	others := secondariesOf(b.SecondaryMetrics, len(scores))
 	for run, score := range scores {

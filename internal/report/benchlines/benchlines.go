@@ -66,8 +66,18 @@ func NewEncoder(header *analysis.Header) *Encoder {
 	return e
 }
 
-// AppendHeader appends the lines that say which direction is better for each unit.
+// setupKeys has go test's key for each setting that it prints, in its order.
+var setupKeys = []struct{ setting, key string }{
+	{setting: "operating system", key: "goos"},
+	{setting: "architecture", key: "goarch"},
+	{setting: "CPU", key: "cpu"},
+}
+
+// AppendHeader appends the set-up, and the lines that say which direction is better for each unit.
 func (e *Encoder) AppendHeader(dst []byte) []byte {
+	for _, each := range setupKeys {
+		dst = e.appendConfig(dst, each.key, label.Value(e.header.Setup, each.setting))
+	}
 	for i, metric := range e.header.Metrics {
 		if metric.Better != "" {
 			dst = append(dst, "Unit "+e.units[i].name+" better="+metric.Better+"\n"...)
