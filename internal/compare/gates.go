@@ -135,13 +135,41 @@ func pResult(change *analysis.Change) catalog.Result {
 	return catalog.Result{Value: change.P, Status: catalog.OK}
 }
 
-// failsOnlyByNoise reports whether a failing gate would pass without the changes that are noise.
+// describe gives the verdict on a pair, with the numbers in the units of the condition.
+func (g *pairGate) describe(verdict gate.Verdict, pair *analysis.Pair) string {
+	return g.Describe(verdict, pair.Labels, g.results(pair)) + g.doubt(verdict, pair)
+}
+
+// describeBriefly leaves out the numbers if the rows of the pair show them all.
+func (g *pairGate) describeBriefly(verdict gate.Verdict, pair *analysis.Pair) string {
+	for i, result := range g.results(pair) {
+		needsAReason := result.Status != catalog.OK || result.Incomplete
+		if needsAReason || !slices.Contains(pair.Leading, g.operands[i].metric) {
+			return g.describe(verdict, pair)
+		}
+	}
+	return g.Describe(verdict, pair.Labels, nil) + g.doubt(verdict, pair)
+}
+
+// doubt explains a condition that fails on a change which the table calls noise. It is "" for any other.
+func (g *pairGate) doubt(verdict gate.Verdict, pair *analysis.Pair) string {
+	if verdict == gate.IsTrue && !g.hasEnoughRuns(pair) && g.passesWithoutNoise(pair) {
+		return ", and there are too few runs to tell the change from noise"
+	}
+	return ""
+}
+
+// failsOnlyByNoise reports whether a failing gate would pass without the changes that are known to be noise.
 func (g *pairGate) failsOnlyByNoise(pair *analysis.Pair) bool {
+	return g.hasEnoughRuns(pair) && g.passesWithoutNoise(pair)
+}
+
+func (g *pairGate) passesWithoutNoise(pair *analysis.Pair) bool {
 	isNoise := make([]bool, len(g.operands))
 	for i, o := range g.operands {
 		isNoise[i] = o.part == newValue && pair.Changes[o.metric].Verdict == analysis.Noise
 	}
-	return slices.Contains(isNoise, true) && g.hasEnoughRuns(pair) && g.PassesIfUnchanged(g.results(pair), isNoise)
+	return slices.Contains(isNoise, true) && g.PassesIfUnchanged(g.results(pair), isNoise)
 }
 
 func (g *pairGate) hasEnoughRuns(pair *analysis.Pair) bool {

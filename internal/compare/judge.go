@@ -54,6 +54,8 @@ func (f *findings) sentences(noun string) []string {
 // kept apart, so that a renamed suite cannot crowd a regression out of the messages.
 type gateTally struct {
 	failures, oneSided, noise findings
+	// briefFailures are the failures again, for the summary. They leave out the numbers that the table under it has.
+	briefFailures findings
 
 	judged  map[string]int // rows, by condition
 	allowed int            // rows that --allow let pass
@@ -88,17 +90,17 @@ func (s *survey) judge(f *filePair, m *match, pair *analysis.Pair) bool {
 	var rulings []ruling // of the conditions so far
 	for _, g := range f.gates {
 		verdict, ruled := f.rule(g, m, pair)
-		describe := func() string { return g.Describe(verdict, pair.Labels, g.results(pair)) }
 		switch {
 		case ruled == passes:
 			s.gates.countJudged(g)
 		case ruled == passesAsNoise:
 			s.gates.countJudged(g)
-			s.gates.noise.add(r, func() string { return describe() + withinNoise })
+			s.gates.noise.add(r, func() string { return g.describe(verdict, pair) + withinNoise })
 		case ruled == lacksASide && !slices.Contains(rulings, lacksASide): // once for each row
 			s.gates.oneSided.add(r, func() string { return f.describeOneSided(g, pair) })
 		case ruled == fails:
-			s.gates.failures.add(r, describe)
+			s.gates.failures.add(r, func() string { return g.describe(verdict, pair) })
+			s.gates.briefFailures.add(r, func() string { return g.describeBriefly(verdict, pair) })
 		}
 		rulings = append(rulings, ruled)
 	}
@@ -117,9 +119,11 @@ func (s *survey) judgeWithoutConditions(r row, pair *analysis.Pair) bool {
 		s.gates.allowed++
 		return false
 	}
-	s.gates.failures.add(r, func() string {
+	describe := func() string {
 		return "no --fail-if can be decided for " + label.Describe(pair.Labels) + ", which has none of their metrics"
-	})
+	}
+	s.gates.failures.add(r, describe)
+	s.gates.briefFailures.add(r, describe)
 	return true
 }
 
@@ -168,7 +172,7 @@ func (f *filePair) rule(g *pairGate, m *match, pair *analysis.Pair) (gate.Verdic
 		return verdict, lacksASide
 	case g.comparesDifferentSetups(pair):
 		return gate.DifferentSetup, fails
-	case verdict != gate.Passes && !isNoise:
+	case verdict == gate.NoValue && !isNoise:
 		return verdict, fails
 	case f.unequalRepeats(f.labelsOf(m)) != "":
 		return gate.UnequalRepeats, fails
@@ -176,6 +180,8 @@ func (f *filePair) rule(g *pairGate, m *match, pair *analysis.Pair) (gate.Verdic
 		return gate.DifferentTerms, fails
 	case isNoise:
 		return verdict, passesAsNoise
+	case verdict != gate.Passes:
+		return verdict, fails
 	}
 	return verdict, passes
 }
@@ -188,19 +194,19 @@ func (s *survey) concludeGates() []string {
 	for _, sentence := range s.gates.noise.sentences("such change") {
 		s.remark(sentence)
 	}
-	failures := s.whyGatesFailed()
+	failures := s.whyGatesFailed(&s.gates.failures)
 	if failures != nil {
-		s.summary.Gate = &analysis.GateResult{Reasons: failures}
+		s.summary.Gate = &analysis.GateResult{Reasons: s.whyGatesFailed(&s.gates.briefFailures)}
 		return failures
 	}
 	s.summary.Gate = &analysis.GateResult{Passed: true, Reasons: s.whyGatesPassed()}
 	return nil
 }
 
-// whyGatesFailed returns nil if they passed.
-func (s *survey) whyGatesFailed() []string {
+// whyGatesFailed starts with the given findings on rows. It returns nil if the gates passed.
+func (s *survey) whyGatesFailed(rows *findings) []string {
 	tally := &s.gates
-	failures := slices.Concat(tally.failures.sentences("failure"), tally.oneSided.sentences("added or removed row"))
+	failures := slices.Concat(rows.sentences("failure"), tally.oneSided.sentences("added or removed row"))
 	if s.summary.Problems != nil {
 		const format = "--fail-if cannot be decided, since %d of the benchmarks or files gave no result"
 		failures = append(failures, fmt.Sprintf(format, len(s.summary.Problems)))
