@@ -44,7 +44,7 @@ FILE is a profile with source lines: perf.data, a pprof profile, or the output o
 		"show the `N` hottest functions; 0 shows all (default up to %d as text, else all)", annotate.MostLeading))
 	f.topGiven = func() bool { return flags.Changed("top") }
 	f.output.register(cmd, string(report.Text), string(report.CSV), string(report.JSON))
-	f.registerReading(cmd)
+	f.registerFormat(cmd)
 	_ = cmd.MarkFlagDirname("source") // it fails only for a flag that does not exist
 	return cmd
 }

@@ -51,7 +51,7 @@ func (f *catalogFlags) registerLevel(cmd *cobra.Command) {
 
 func (f *catalogFlags) registerDefinitions(cmd *cobra.Command) {
 	cmd.Flags().StringSliceVarP(&f.params, "param", "p", nil,
-		"set a parameter of the catalog, as `NAME=VALUE`, such as smt=true; NAME=@LABEL takes it from a label")
+		"set a parameter of the catalog, as `NAME=VALUE`, such as smt=true")
 	cmd.Flags().StringArrayVarP(&f.formulas, "expr", "e", nil, "add a metric of your own, as `NAME=FORMULA`")
 	f.completeNames(cmd, "param", listing.Params)
 }

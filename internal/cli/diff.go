@@ -57,13 +57,14 @@ profiles it is tested on the totals, unless --by is given.`,
 	}
 	f.register(cmd, usage{
 		sort:   "order the rows by their change in a `METRIC`",
-		failIf: "exit with 1 if the `CONDITION` is true, or cannot be decided, for a pair of rows",
+		failIf: "exit with 1 if the `CONDITION` is true, or cannot be decided, for a pair of rows; may be repeated",
 	})
 	cmd.Flags().Var(&f.tolerance, "tolerance", "call a change of less than `PCT` percent noise")
 	cmd.Flags().StringSliceVar(&f.allow, "allow", nil,
 		"let --fail-if pass over the rows that only one side has; `KINDS` are added and removed")
 	completeWith(cmd, "allow", func() []string { return []string{allowAdded, allowRemoved} })
 	f.registerWhere(cmd)
+	f.allowParamLabels(cmd)
 	f.registerReading(cmd)
 	f.registerDelta(cmd)
 	return cmd

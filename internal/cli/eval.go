@@ -28,6 +28,7 @@ as cpu or time, say which one it is.`,
 	}
 	f.registerEval(cmd)
 	f.registerWhere(cmd)
+	f.allowParamLabels(cmd)
 	f.registerReading(cmd)
 	f.registerDelta(cmd)
 	f.registerCounts(cmd)

@@ -33,6 +33,7 @@ Given counts, it fills in the numbers of their total, or of the rows that --wher
 	f.catalog.registerDefinitions(cmd)
 	f.registerCounts(cmd)
 	f.registerWhere(cmd)
+	f.allowParamLabels(cmd)
 	f.registerTiming(cmd)
 	f.registerReading(cmd)
 	f.registerDelta(cmd)

@@ -24,7 +24,8 @@ func TestEveryVerbKnowsTheHost(t *testing.T) {
 		"CPU_CLK_UNHALTED.ONE_THREAD_ACTIVE=20,CPU_CLK_UNHALTED.REF_XCLK=40"
 	mockperf.Machine{CPU: "skylakex", SMT: true, Watchdog: true, User: true}.Enter(t)
 	wantOutput(t, "list host", "it holds a counter")
-	wantOutput(t, "list host --format json", `"catalog":"skylakex","origin":"built-in","params":{"smt":1}`)
+	wantOutput(t, "list host --format json", `"catalog":{"name":"skylakex",`)
+	wantOutput(t, "list host --format json", `"origin":"built-in"},"params":{"smt":1}`)
 	wantOutput(t, "list params -c host", "true, from the host")
 	wantOutput(t, "eval -c host"+counts, "\n40\n")
 	wantOutput(t, "eval -c host -p smt=false"+counts, "\n30\n")

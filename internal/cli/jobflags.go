@@ -25,6 +25,13 @@ type jobFlags struct {
 }
 
 func (f *jobFlags) registerReading(cmd *cobra.Command) {
+	f.registerFormat(cmd)
+	cmd.Flags().StringVar(&f.source.Decimal, "decimal", "",
+		"decimal `MARK` of a CSV whose numbers are ambiguous: . or ,")
+}
+
+// registerFormat is registerReading for a verb that reads no table.
+func (f *jobFlags) registerFormat(cmd *cobra.Command) {
 	var formats []string
 	for _, format := range counts.Formats() {
 		formats = append(formats, string(format))
@@ -33,8 +40,6 @@ func (f *jobFlags) registerReading(cmd *cobra.Command) {
 		"`FORMAT` of the input: "+strings.Join(formats, ", ")+" (default from its content)")
 	cmd.Flags().StringVar(&f.source.Encoding, "encoding", "",
 		"`NAME` of the input's encoding, such as windows-1252 (default UTF-8, or UTF-16 with a byte order mark)")
-	cmd.Flags().StringVar(&f.source.Decimal, "decimal", "",
-		"decimal `MARK` of a CSV whose numbers are ambiguous: . or ,")
 	completeWith(cmd, "input", func() []string { return formats })
 }
 
@@ -54,8 +59,13 @@ func (f *jobFlags) registerSums(cmd *cobra.Command) {
 	f.registerTiming(cmd)
 }
 
-func (f *jobFlags) registerWhere(cmd *cobra.Command) {
+// allowParamLabels lets -p take a value from each sample.
+func (f *jobFlags) allowParamLabels(cmd *cobra.Command) {
 	f.readsLabels = true
+	cmd.Flags().Lookup("param").Usage += "; NAME=@LABEL takes it from a label"
+}
+
+func (f *jobFlags) registerWhere(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.source.Where, "where", nil,
 		"keep only the rows that meet a `CONDITION`: LABEL=VALUE, LABEL!=VALUE or LABEL~REGEX; may be repeated")
 }

@@ -60,7 +60,6 @@ It exits with 1 if the program fails. Ctrl-C ends the program, and still reports
 	flags.StringVar(&f.save, "save", "", "also keep the counts in `FILE`, for eval and diff on any machine")
 	f.registerEval(cmd)
 	f.registerWhere(cmd)
-	f.readsLabels = false // the params decide the plan, which comes before any sample
 	flags.Lookup("metrics").Usage = "`NAMES` of metrics or counters, separated by commas " +
 		"(default the headline metrics and top-down)"
 	flags.Lookup("catalog").Usage = "`CATALOG`: a built-in's name or a .toml file (default that of this machine, " +

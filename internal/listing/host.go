@@ -18,11 +18,17 @@ import (
 // A Host is what was found on this machine and chosen for it, as --format json has it.
 type Host struct {
 	*host.Host
-	Catalog string             `json:"catalog"`
-	Origin  catalogs.Origin    `json:"origin"`
+	Catalog HostCatalog        `json:"catalog"`
 	Params  map[string]float64 `json:"params"` // those of the catalog that the host sets
 
 	importFault error
+}
+
+// A HostCatalog is the catalog that -c host stands for.
+type HostCatalog struct {
+	Name    string          `json:"name"`
+	Version string          `json:"version"`
+	Origin  catalogs.Origin `json:"origin"`
 }
 
 // DescribeHost reads the host.
@@ -34,8 +40,7 @@ func DescribeHost() (*Host, error) {
 	params := found.Host.Params(found.Catalog, nil)
 	return &Host{
 		Host:        found.Host,
-		Catalog:     found.Catalog.Name(),
-		Origin:      found.Origin,
+		Catalog:     HostCatalog{Name: found.Catalog.Name(), Version: found.Catalog.Version(), Origin: found.Origin},
 		Params:      params,
 		importFault: found.ImportFault,
 	}, nil
@@ -60,7 +65,7 @@ func (h *Host) Rows() [][]string {
 		{"privileged", either(h.Privileged, "yes", "no"), ""},
 		{"core_pmus", orNone(h.CorePMUs), either(h.HasCounters(), "", "there are no hardware counters")},
 		{"uncore_pmus", either(len(h.UncorePMUs) > 0, strconv.Itoa(len(h.UncorePMUs)), "none"), h.uncoreKinds()},
-		{"catalog", h.Catalog, h.reasonForCatalog()},
+		{"catalog", h.Catalog.Name, h.reasonForCatalog()},
 	}
 	for _, name := range slices.Sorted(maps.Keys(h.Params)) {
 		rows = append(rows, []string{"param", name + "=" + syntax.FormatNumber(h.Params[name]), "set by -c host"})
@@ -103,9 +108,9 @@ func (h *Host) uncoreKinds() string {
 
 func (h *Host) reasonForCatalog() string {
 	switch {
-	case h.Origin == catalogs.FromBuiltin:
+	case h.Catalog.Origin == catalogs.FromBuiltin:
 		return "the built-in for this CPU"
-	case h.Origin == catalogs.FromPerfList:
+	case h.Catalog.Origin == catalogs.FromPerfList:
 		return "imported from `perf list -j`, since no built-in fits this CPU"
 	case h.importFault != nil:
 		return "no built-in fits this CPU, and " + phrase.OneLine(h.importFault.Error())
