@@ -46,13 +46,18 @@ func (s *Sheet) showChange(metric *catalog.Metric, change *analysis.Change, pres
 	return shownChange{before: before, after: after, percent: percent, verdict: verdict}
 }
 
-// changeNotation writes both sides in one scale. If the verdict is that they differ, so do their digits.
+// changeNotation suits the larger side. If the verdict is that they differ, so do their digits.
 func (s *Sheet) changeNotation(metric *catalog.Metric, change *analysis.Change) notation {
 	larger := math.Abs(change.Old.Value)
 	if math.IsNaN(larger) || math.Abs(change.New.Value) > larger {
 		larger = math.Abs(change.New.Value)
 	}
-	n := notationOf(metric, s.stepFor(metric, larger))
+	step := s.stepFor(metric, larger)
+	ofBoth, hasSize := ladderOf(metric).sharedStep([]float64{change.Old.Value, change.New.Value})
+	if hasSize && ladderOf(metric).scales[ofBoth] == unscaled { // as in a column, 199,893 must not look larger than 4.33 M
+		step = ofBoth
+	}
+	n := notationOf(metric, step)
 	switch change.Verdict {
 	case analysis.Better, analysis.Worse, analysis.Changed:
 		return n.tellingApart(&change.Old.Result, &change.New.Result)

@@ -159,11 +159,11 @@ func (n notation) tellingApart(a, b *catalog.Result) notation {
 	return n
 }
 
-// suiting returns the notation, or that of the value's own scale if the value is far too small for it.
+// suiting returns the notation, or that of the value's own scale if the value would be a fraction in it.
 func (n notation) suiting(v float64) notation {
-	size := math.Abs(v)
-	if size > 0 && size < leastOfScale*n.scale.size {
-		n.scale = n.ladder.scales[n.ladder.stepOf(size)]
+	own := n.ladder.scales[n.ladder.stepOf(math.Abs(v))]
+	if v != 0 && own.size < n.scale.size {
+		n.scale = own
 		n.extraDigits = 0
 	}
 	return n

@@ -92,15 +92,12 @@ func (l ladder) reaches(size float64, step int) bool {
 	return size >= roundsToOne*l.scales[step].size
 }
 
-// A column's scale suits the values from a thousandth of it to a hundred times the next scale.
-// The others would be all zeros or all digits, so they get their own.
-const (
-	leastOfScale    = 1e-3
-	mostOfNextScale = 100
-)
+// A column's scale suits the values from 1 of it to a hundred times the next scale.
+// The others would be fractions or all digits, so they get their own.
+const mostOfNextScale = 100
 
-// sharedStep returns the scale for values that are read side by side: that of
-// their median, unless the largest needs a larger one. It is false if none has a size.
+// sharedStep returns the scale for values that are read side by side: that of their median, or none if
+// the smallest has none, unless the largest needs a larger one. It is false if no value has a size.
 func (l ladder) sharedStep(values []float64) (int, bool) {
 	var sizes []float64
 	for _, v := range values {
@@ -113,6 +110,9 @@ func (l ladder) sharedStep(values []float64) (int, bool) {
 	}
 	slices.Sort(sizes)
 	step := l.stepOf(sizes[len(sizes)/2])
+	if l.scales[l.stepOf(sizes[0])] == unscaled { // 888,000 would look larger than the 8.00 M above it
+		step = 0
+	}
 	for l.isTooLarge(sizes[len(sizes)-1], step) {
 		step++
 	}
@@ -126,7 +126,7 @@ func (l ladder) isTooLarge(size float64, step int) bool {
 // stepNear returns the shared step if it suits a value, and otherwise the value's own.
 func (l ladder) stepNear(shared int, v float64) int {
 	size := math.Abs(v)
-	isTooSmall := size > 0 && size < leastOfScale*l.scales[shared].size
+	isTooSmall := size > 0 && l.stepOf(size) < shared
 	if isTooSmall || l.isTooLarge(size, shared) {
 		return l.stepOf(size)
 	}

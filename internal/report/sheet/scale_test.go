@@ -23,9 +23,13 @@ func TestTheValuesOfAColumnShareAScale(t *testing.T) {
 		{unit: "cycle", values: []float64{1_240_000_000}, want: "1.24 G"},
 		{unit: "cycle", values: []float64{999_999}, want: "999,999"},
 		{unit: "cycle", values: []float64{999_900_000}, want: "1.00 G"},
-		{unit: "cycle", values: []float64{1.24e9, 8.5e8, 0, 2e9, 700}, want: "1.24 G|0.850 G|0|2.00 G|700"},
+		{unit: "cycle", values: []float64{1.24e9, 8.5e8, 0, 2e9, 700}, want: "1,240 M|850 M|0|2,000 M|700"},
 		{unit: "cycle", values: []float64{5e6, 7352, 700}, want: "5,000,000|7,352|700"},
-		{unit: "cycle", values: []float64{-5e8, 7352, 7000}, want: "-500 M|0.00735 M|0.00700 M"},
+		{unit: "cycle", values: []float64{-5e8, 7352, 7000}, want: "-500 M|7,352|7,000"},
+		{unit: "cycle", values: []float64{1.24e9, 8.5e8, 2e9}, want: "1.24 G|850 M|2.00 G"},
+		{unit: "cycle", values: []float64{8e6, 4e6, 888_348}, want: "8,000,000|4,000,000|888,348"},
+		{unit: "second", values: []float64{3e-6, 2e-6, 2.41e-7, 9.999e-7}, want: "3 µs|2 µs|241 ns|1 µs"},
+		{unit: "byte", values: []float64{4000, 2000, 160}, want: "4 kB|2 kB|160 B"},
 		{unit: "second", values: []float64{0.0031}, want: "3.1 ms"},
 		{unit: "second", values: []float64{2, 0.25, 0.0031, 0, math.NaN()}, want: "2,000 ms|250 ms|3.1 ms|0 ms|–"},
 		{unit: "second", values: []float64{3.73e-10}, want: "0.373 ns"},
@@ -41,6 +45,35 @@ func TestTheValuesOfAColumnShareAScale(t *testing.T) {
 			shown = append(shown, cell.Shown())
 		}
 		got := strings.Join(shown, "|")
+		if got != c.want {
+			t.Errorf("%+v: got %s", c, got)
+		}
+	}
+}
+
+func TestANegligibleShareHasNoDigits(t *testing.T) {
+	metric := &catalog.Metric{Name: analysis.ShareMetric, Unit: "%"}
+	for share, want := range map[float64]string{7.45e-6: "< 0.01", 0.009: "< 0.01", 0.01: "0.01", 0: "0.0"} {
+		cell := new(Sheet).rowCell(metric, &analysis.Row{Results: []catalog.Result{measured(share, 0)}}, 0)
+		if cell.Shown() != want {
+			t.Errorf("%v: got %s", share, cell.Shown())
+		}
+	}
+}
+
+func TestTheSmallerSideOfAChangeLooksSmaller(t *testing.T) {
+	for _, c := range []struct {
+		unit, want    string
+		before, after float64
+	}{
+		{unit: "second", before: 2e-6, after: 2.41e-7, want: "2 µs|241 ns"},
+		{unit: "cycle", before: 4_328_787, after: 199_893, want: "4,328,787|199,893"},
+	} {
+		change := &analysis.Change{Verdict: analysis.Better, P: math.NaN()}
+		change.Old.Result = measured(c.before, 0)
+		change.New.Result = measured(c.after, 0)
+		cells := new(Sheet).showChange(&catalog.Metric{Unit: c.unit}, change, analysis.Both).cells()
+		got := cells[0].Shown() + "|" + cells[1].Shown()
 		if got != c.want {
 			t.Errorf("%+v: got %s", c, got)
 		}

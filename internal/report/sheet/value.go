@@ -33,10 +33,21 @@ func (s *Sheet) valueCell(n notation, result *catalog.Result) Cell {
 func (s *Sheet) rowCell(metric *catalog.Metric, row *analysis.Row, index int) Cell {
 	result := &row.Results[index]
 	cell := s.valueCell(notationOf(metric, s.stepFor(metric, result.Value)), result)
+	if isNegligibleShare(metric, result) {
+		cell.Text = "< " + percentDigits(leastShare)
+	}
 	if row.Spreads != nil && !math.IsNaN(row.Spreads[index]) {
 		cell.Spread = spaced("±"+strconv.FormatFloat(row.Spreads[index], 'f', 1, 64)+"%", cell.Spread)
 	}
 	return cell
+}
+
+// leastShare is the smallest share_pct whose digits are worth the room that they take.
+const leastShare = 0.01
+
+func isNegligibleShare(metric *catalog.Metric, result *catalog.Result) bool {
+	isPlain := result.StdErr == 0 && qualifier(result) == ""
+	return metric.Name == analysis.ShareMetric && isPlain && result.Value > 0 && result.Value < leastShare
 }
 
 // tableCell is rowCell with a mark on a value that is flagged.
