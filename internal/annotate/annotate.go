@@ -56,6 +56,7 @@ type Spec struct {
 type annotator struct {
 	Spec
 	profile     source.Profile
+	isSaved     bool // by metricc run
 	selection   *selection.Selection
 	evaluator   *selection.Evaluator
 	cost        string  // the metric that ranks functions and lines
@@ -107,6 +108,7 @@ func (a *annotator) open() error {
 		return err
 	}
 	a.profile = profiles.Inputs.Profiles()[0]
+	a.isSaved = profiles.Inputs.Saved() != nil
 	a.cost = profiles.Cost
 	if err := a.selectMetrics(profiles); err != nil {
 		return err
@@ -132,7 +134,7 @@ func (a *annotator) selectMetrics(profiles *hotspot.Profiles) error {
 		return err
 	}
 	showsShare := a.Brief || !a.selection.Chosen || slices.Contains(a.Select.Metrics, analysis.ShareMetric)
-	share := hotspot.Share{Cost: a.cost, Totals: totals, Show: showsShare}
+	share := hotspot.Share{Cost: a.cost, Totals: totals, Profiles: profiles.Inputs.Profiles(), Show: showsShare}
 	if err := hotspot.AddShare(a.selection, share); err != nil {
 		return err
 	}
@@ -170,7 +172,7 @@ func (a *annotator) header(variants []string) *analysis.Header {
 	return header
 }
 
-// choose returns the function that the user named, or else the most expensive ones.
+// choose returns the functions that the user's name may mean, or else the most expensive ones.
 func (a *annotator) choose(all []*function) ([]*function, error) {
 	if !slices.ContainsFunc(all, func(f *function) bool { return f.files != nil }) {
 		return nil, a.errNoLines()
@@ -178,25 +180,31 @@ func (a *annotator) choose(all []*function) ([]*function, error) {
 	if a.Function == "" {
 		return a.hottest(all), nil
 	}
-	named, err := a.profile.Find(a.Function)
+	named, err := a.profile.FindAll(a.Function)
 	if err != nil && a.profile.IsSampled() && !a.Source.Inclusive {
 		return nil, errors.Join(err, errors.New("a function that only calls others needs --inclusive"))
 	}
 	if err != nil {
 		return nil, err
 	}
-	index := slices.IndexFunc(all, func(f *function) bool { return f.Function == named })
-	if index < 0 && a.Source.Inclusive {
-		return nil, hint.With(fmt.Errorf("%s has no %s", named.Name, a.cost), hint.Functions)
+	isOther := func(f *function) bool { return !slices.Contains(named, f.Function) }
+	shown := slices.DeleteFunc(slices.Clone(all), isOther)
+	if len(shown) == 0 && a.Source.Inclusive {
+		return nil, hint.With(fmt.Errorf("%s has no %s", named[0].Name, a.cost), hint.Functions)
 	}
-	if index < 0 {
-		err := fmt.Errorf("%s has no %s of its own; --inclusive adds what it calls", named.Name, a.cost)
+	if len(shown) == 0 {
+		err := fmt.Errorf("%s has no %s of its own; --inclusive adds what it calls", named[0].Name, a.cost)
 		return nil, hint.With(err, hint.Switch("--inclusive"))
 	}
-	return all[index : index+1], nil
+	return shown, nil
 }
 
 func (a *annotator) errNoLines() error {
+	if a.profile.IsSampled() && a.isSaved {
+		err := fmt.Errorf("%s has no source line with any %s. metricc run saves lines only with --by line. "+
+			"If it had that: %s", a.profile.Name, a.cost, debugRemedy)
+		return hint.With(err, hint.Functions)
+	}
 	if a.profile.IsSampled() {
 		err := fmt.Errorf("%s has no source line with any %s. Give perf.data itself, a pprof profile, or the text of "+
 			"perf script -F +srcline --full-source-path. If it is one of those: %s",

@@ -6,7 +6,6 @@ import (
 
 	"example.com/metricc.git/counts"
 	"example.com/metricc.git/internal/analysis"
-	"example.com/metricc.git/internal/catalogs"
 	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/phrase"
 	"example.com/metricc.git/internal/phrase/hint"
@@ -27,19 +26,12 @@ type Profiles struct {
 // what needs them, as in "annotate", for the error if they are something else.
 func Open(spec source.Spec, request selection.Request, user string) (*Profiles, error) {
 	request.Metrics = list.Without(request.Metrics, []string{analysis.ShareMetric})
-	spec.Columns = catalogs.NamesUsed(&request.Options)
-	spec.Formulas = request.Formulas
-	spec.Params = request.Params
-	inputs, err := source.Open(spec)
+	inputs, err := request.Open(spec)
 	if err != nil {
 		return nil, err
 	}
 	defer inputs.Close()
 	if err := readProfiles(inputs, user); err != nil {
-		return nil, err
-	}
-	request.Params, err = inputs.Params(request.Params)
-	if err != nil {
 		return nil, err
 	}
 	p := &Profiles{Inputs: inputs, request: request}

@@ -13,6 +13,7 @@ import (
 	"example.com/metricc.git/internal/note"
 	"example.com/metricc.git/internal/number"
 	"example.com/metricc.git/internal/selection"
+	"example.com/metricc.git/internal/source"
 	"example.com/metricc.git/internal/syntax"
 )
 
@@ -21,9 +22,16 @@ const wholeName = "whole_profile"
 
 // A Share says how to define share_pct.
 type Share struct {
-	Cost   string           // the count to take a share of
-	Totals []*counts.Sample // the whole profile, for each privilege level and kind of core
-	Show   bool             // if not, it is only there for gates and for the order
+	Cost     string           // the count to take a share of
+	Totals   []*counts.Sample // the whole profile, for each privilege level and kind of core
+	Profiles []source.Profile // that the totals are of
+	Show     bool             // if not, it is only there for gates and for the order
+}
+
+var netChangeNote = catalog.Note{
+	Code: note.Negative,
+	Message: "some costs are negative, as in a difference of two profiles, so this is a share of the net change, " +
+		"and may be below 0 or above 100",
 }
 
 // AddShare defines share_pct. It does nothing if the catalog has a metric of that name, or the total has no value.
@@ -43,8 +51,12 @@ func AddShare(s *selection.Selection, share Share) error {
 	base := slices.MaxFunc(wholes, func(a, b whole) int {
 		return cmp.Compare(math.Abs(a.cost.Value), math.Abs(b.cost.Value))
 	})
+	notes, err := notesOnShare(s, share)
+	if err != nil {
+		return err
+	}
 	defineShare(s, cost.Name, base)
-	s.Correct(shareCorrection(s, wholes, base))
+	s.Correct(shareCorrection(s, wholes, base, notes))
 	if !share.Show {
 		return nil
 	}
@@ -55,6 +67,26 @@ func AddShare(s *selection.Selection, share Share) error {
 	shown.Title = "Share of all " + cmp.Or(cost.Title, cost.Name)
 	shown.Groups = cost.Groups
 	return nil
+}
+
+// notesOnShare returns the caveats that hold for the share of every row, also of one whose own cost is positive.
+func notesOnShare(s *selection.Selection, share Share) ([]catalog.Note, error) {
+	for _, p := range share.Profiles {
+		decreases := p.Decreases()
+		if decreases == nil {
+			continue
+		}
+		for _, sample := range p.Samples(nil, decreases) {
+			cost, err := s.Result(share.Cost, &sample)
+			if err != nil {
+				return nil, err
+			}
+			if note.Has(cost.Notes, note.Negative) {
+				return []catalog.Note{netChangeNote}, nil
+			}
+		}
+	}
+	return nil, nil
 }
 
 // defineShare defines share_pct as a cost over base, which must be the largest whole.
@@ -100,7 +132,8 @@ func (w whole) includes(sample *counts.Sample) bool {
 }
 
 // shareCorrection mends what the formula of share_pct cannot know, as it divides by base as by a constant.
-func shareCorrection(s *selection.Selection, wholes []whole, base whole) selection.Correction {
+// Each share that has a value gets the notes.
+func shareCorrection(s *selection.Selection, wholes []whole, base whole, notes []catalog.Note) selection.Correction {
 	return func(sample *counts.Sample, results []catalog.Result) {
 		at := slices.Index(s.Computed(), analysis.ShareMetric)
 		own := slices.IndexFunc(wholes, func(w whole) bool { return w.includes(sample) })
@@ -118,6 +151,7 @@ func shareCorrection(s *selection.Selection, wholes []whole, base whole) selecti
 			}
 			return
 		}
+		share.Notes = append(slices.Clip(share.Notes), notes...)
 		rescale := base.cost.Value / cost.Value
 		share.Value *= rescale
 		share.StdErr = shareError(share.Value/100, share.StdErr*rescale, 100*cost.StdErr/cost.Value)

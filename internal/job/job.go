@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/counts"
 	"example.com/metricc.git/internal/analysis"
 	"example.com/metricc.git/internal/catalogs"
@@ -77,13 +78,11 @@ func Run(spec Spec, sink analysis.Sink) (ok bool, err error) {
 	if wantsStacks {
 		return true, spec.Stacks().Write(stackSink)
 	}
-	spec.Source.Columns = slices.Concat(catalogs.NamesUsed(&spec.Select.Options, spec.FailIf...), spec.Order.Names())
-	spec.Source.Formulas = spec.Select.Formulas
-	spec.Source.Params = spec.Select.Params
+	spec.Source.Columns = slices.Concat(catalogs.NamesUsed(&catalog.Options{}, spec.FailIf...), spec.Order.Names())
 	if spec.WithCalls {
 		spec.Source.ProfileNeeds.Calls = true
 	}
-	inputs, err := source.Open(spec.Source)
+	inputs, err := spec.Select.Open(spec.Source)
 	if err != nil {
 		return false, err
 	}
@@ -97,8 +96,8 @@ func Run(spec Spec, sink analysis.Sink) (ok bool, err error) {
 		return false, err
 	}
 	j := &job{spec: spec, inputs: inputs, sink: sink, sortIndex: unsorted, totalOfParts: totalOfParts}
-	if err := j.takeSaved(); err != nil {
-		return false, err
+	if inputs.UsesSavedCatalog() && inputs.Saved().Drilled && !spec.Source.Sums() {
+		j.sink = repeats.Levels(j.sink)
 	}
 	if err := j.prepare(lists); err != nil {
 		return false, inputs.WithSteps(err)
@@ -117,25 +116,6 @@ func Run(spec Spec, sink analysis.Sink) (ok bool, err error) {
 }
 
 func (j *job) remark(text string) { j.spec.Source.Remark(text) }
-
-// takeSaved makes saved counts give what they gave when they were measured, unless the user asks for something else.
-func (j *job) takeSaved() error {
-	request := &j.spec.Select
-	var err error
-	request.Params, err = j.inputs.Params(request.Params)
-	if err != nil || !j.inputs.UsesSavedCatalog() {
-		return err
-	}
-	saved := j.inputs.Saved()
-	if len(j.inputs.Names()) == 1 {
-		request.Default = saved.Options.Metrics
-		request.DefaultFormulas = saved.Options.Formulas
-	}
-	if saved.Drilled && !j.spec.Source.Sums() {
-		j.sink = repeats.Levels(j.sink)
-	}
-	return nil
-}
 
 // prepare settles what to compute.
 func (j *job) prepare(lists [][]string) error {
@@ -191,7 +171,8 @@ func (j *job) rankProfile(showShare bool) error {
 	if err != nil {
 		return err
 	}
-	return hotspot.AddShare(j.selection, hotspot.Share{Cost: cost, Totals: j.profileTotals, Show: showShare})
+	share := hotspot.Share{Cost: cost, Totals: j.profileTotals, Profiles: j.inputs.Profiles(), Show: showShare}
+	return hotspot.AddShare(j.selection, share)
 }
 
 func (j *job) addGates() error {

@@ -39,6 +39,13 @@ func (c *Cost) Add(other Cost) {
 	}
 }
 
+func (c *Cost) addIfNegative(event int, sum float64) {
+	if sum < 0 {
+		*c = widened(*c, event+1)
+		(*c)[event].Sum += sum
+	}
+}
+
 func widened[S ~[]T, T Tally | int64](values S, width int) S {
 	if len(values) >= width {
 		return values

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,10 +20,44 @@ import (
 // The name may leave out a list of parameters. It may add the function's source file or object, with or
 // without the folder, as in "init (list.c)". The error for an ambiguous or unknown name gives the candidates.
 func (p *Profile) Find(name string) (Function, error) {
+	found, err := find(p.allFunctions(), name)
+	if err != nil {
+		return Function{}, err
+	}
+	if len(found) > 1 {
+		err := fmt.Errorf("the name %q is ambiguous; the candidates are %s", name, candidates(found))
+		return Function{}, hint.With(err, hint.Functions)
+	}
+	return found[0], nil
+}
+
+// FindAll is [Profile.Find] for a caller that can take several functions. It also returns
+// the deeper levels of their recursion, which Callgrind lists as functions such as fib'2.
+func (p *Profile) FindAll(name string) ([]Function, error) {
+	functions := p.allFunctions()
+	found, err := find(functions, name)
+	if err != nil {
+		return nil, err
+	}
+	return matching(functions, func(f Function) bool {
+		outermost := f
+		outermost.Name = recursionLevel.ReplaceAllString(f.Name, "")
+		return slices.Contains(found, f) || slices.Contains(found, outermost)
+	}), nil
+}
+
+var recursionLevel = regexp.MustCompile(`'\d+$`)
+
+func (p *Profile) allFunctions() []Function {
 	var functions []Function
 	for site := range p.Costs.inclusive(functionGrain, nil).all() {
 		functions = append(functions, p.functionAt(site))
 	}
+	return functions
+}
+
+// find returns the functions that the name fits best. There is at least one.
+func find(functions []Function, name string) ([]Function, error) {
 	rules := []func(Function) bool{
 		func(f Function) bool { return f.Name == name },
 		func(f Function) bool { return slices.Contains(f.qualifiedNames(), name) },
@@ -30,15 +65,11 @@ func (p *Profile) Find(name string) (Function, error) {
 	}
 	for _, rule := range rules {
 		found := matching(functions, rule)
-		if len(found) == 1 {
-			return found[0], nil
-		}
-		if len(found) > 1 {
-			err := fmt.Errorf("the name %q is ambiguous; the candidates are %s", name, candidates(found))
-			return Function{}, hint.With(err, hint.Functions)
+		if found != nil {
+			return found, nil
 		}
 	}
-	return Function{}, hint.With(unknownFunction(name, functions), hint.Functions)
+	return nil, hint.With(unknownFunction(name, functions), hint.Functions)
 }
 
 // qualifiedNames returns the spellings that tell a function from its namesakes, the shortest first.

@@ -177,6 +177,16 @@ func (g *Graph) totalSums() sums {
 
 func (g *Graph) total() Cost { return g.totalSums().cost() }
 
+func (g *Graph) decreases() Cost {
+	var decreases Cost
+	for i := range g.nodes {
+		for event, cost := range g.nodes[i].self {
+			decreases.addIfNegative(event, float64(cost))
+		}
+	}
+	return decreases
+}
+
 func (g *Graph) hasCalls() bool { return len(g.calls) > 0 }
 
 func (g *Graph) self(grain Grain) siteCosts {

@@ -56,6 +56,7 @@ type Event struct {
 // Costs is a [*StackSet] or a [*Graph]. What its methods yield is the caller's to keep.
 type Costs interface {
 	total() Cost
+	decreases() Cost
 	hasCalls() bool
 	self(g Grain) siteCosts
 	// inclusive adds a row for each cycle of a Graph, and its name to cycleNames, unless that is nil.
@@ -76,6 +77,9 @@ type stackOfSites struct {
 
 // Total returns the cost of the whole program.
 func (p *Profile) Total() Cost { return p.Costs.total() }
+
+// Decreases returns the sum of the negative self costs, which the difference of two profiles has, or nil.
+func (p *Profile) Decreases() Cost { return p.Costs.decreases() }
 
 // HasCalls reports whether the input records calls or stacks, and they were asked for.
 func (p *Profile) HasCalls() bool { return p.Costs.hasCalls() }

@@ -157,6 +157,16 @@ func (set *StackSet) total() Cost {
 	return total
 }
 
+func (set *StackSet) decreases() Cost {
+	var decreases Cost
+	for i := range set.distinct {
+		for event, tally := range set.distinct[i].cost {
+			decreases.addIfNegative(event, tally.Sum)
+		}
+	}
+	return decreases
+}
+
 func (set *StackSet) hasCalls() bool { return set.sawCalls }
 
 // A grouping gives each frame the row of its site at a grain. Most frames need no lookup in a map.

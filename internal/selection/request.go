@@ -13,7 +13,7 @@ type Request struct {
 	// Default takes the place of "every metric" if the options choose none. Unlike
 	// a metric that the user named, one of these may lack a value without that being a failure.
 	Default         []string
-	DefaultFormulas []catalog.Formula // go with Default
+	DefaultFormulas []catalog.Formula // define names for Default; one that it does not list is not shown
 	// Extra are metrics to add to those that the options choose. They too may lack a value.
 	Extra []string
 	// ParamLabels has, for each param that differs from sample to sample, the label that gives its value.
@@ -26,6 +26,12 @@ type Request struct {
 
 // IsChosen reports whether the user chose the metrics, rather than taking the default.
 func (r *Request) IsChosen() bool { return len(r.Metrics)+len(r.Groups)+len(r.Formulas) > 0 }
+
+// onlyDefines reports whether a name is that of a default formula which is not itself selected.
+func (r *Request) onlyDefines(name string) bool {
+	isDefined := slices.ContainsFunc(r.DefaultFormulas, func(f catalog.Formula) bool { return f.Name == name })
+	return !r.IsChosen() && isDefined && !slices.Contains(r.Default, name)
+}
 
 // Expand returns plain options that select what the request does.
 func (r *Request) Expand(cat *catalog.Catalog) (catalog.Options, error) {

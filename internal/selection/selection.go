@@ -70,6 +70,9 @@ func newSelection(cat *catalog.Catalog, r *Request, expanded *catalog.Options, l
 	}
 	s.Lacking = make([]catalog.Metric, 0, len(candidates))
 	for _, metric := range candidates {
+		if r.onlyDefines(metric.Name) {
+			continue
+		}
 		if metric.Missing == nil || s.named[metric.Name] {
 			s.show(metric)
 		} else if !metric.Unbound {

@@ -33,6 +33,10 @@ func read(input *text.Reader, ctx *record.Context) (*record.Source, error) {
 			return nil, err
 		}
 	}
+	if slices.ContainsFunc(file.Sample, (*proto.Sample).DiffBaseSample) {
+		ctx.Warn("this is the difference of two profiles, from pprof -diff_base, so each cost is a change, and " +
+			"the largest decreases are last; metricc diff OLD NEW compares the two profiles themselves")
+	}
 	c.symbols.Report(ctx.Warn, "add the symbols with pprof -proto -output NEW PROGRAM PROFILE")
 	return record.OfProfile(c.finish(), ctx)
 }
