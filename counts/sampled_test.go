@@ -155,6 +155,30 @@ func TestWarningsOfASampledProfileGiveTheRemedy(t *testing.T) {
 	}
 }
 
+func TestFunctionsOfOneNameGetAWarning(t *testing.T) {
+	first := stackLines(3, "1126 f+0x26 (/a)")
+	for name, c := range map[string]struct {
+		rest  string
+		warns bool
+	}{
+		"another start":          {rest: stackLines(3, "1226 f+0x6 (/a)"), warns: true},
+		"the same start":         {rest: stackLines(3, "2105 f+0x1005 (/a)")},
+		"loaded at another page": {rest: stackLines(3, "55e1a63fb110 f+0x10 (/a)")},
+		"another object":         {rest: stackLines(3, "1226 f+0x6 (/b)")},
+		"no offset":              {rest: stackLines(3, "1226 f (/a)")},
+		"compiled twice":         {rest: stackLines(3, "10 j+0x0 (/perf-1.map)") + stackLines(3, "90 j+0x0 (/perf-1.map)")},
+		"under 1% of the samples": {
+			rest: stackLines(3, "1226 f+0x6 (/a)") + strings.Repeat(stackLines(3, "10 g+0x0 (/a)"), 200),
+		},
+	} {
+		_, r, err := readAll(strings.NewReader(first+c.rest), counts.Options{})
+		warnings := strings.Join(testenv.Must(r, err)(t).Warnings(), "\n")
+		if strings.Contains(warnings, "counted as one") != c.warns {
+			t.Errorf("%s: got %q", name, warnings)
+		}
+	}
+}
+
 func TestInclusiveCostsNeedStacks(t *testing.T) {
 	_, _, err := readAll(strings.NewReader(oneSample), counts.Options{Inclusive: true})
 	if err == nil || !strings.Contains(err.Error(), "perf record -g") {

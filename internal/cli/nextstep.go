@@ -13,6 +13,8 @@ import (
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/counts"
 	"example.com/metricc.git/internal/catalogs"
+	"example.com/metricc.git/internal/input/perfdata"
+	"example.com/metricc.git/internal/input/perfscript"
 	"example.com/metricc.git/internal/listing"
 	"example.com/metricc.git/internal/phrase"
 	"example.com/metricc.git/internal/phrase/hint"
@@ -61,7 +63,7 @@ func (a *app) stepForFile(fault *fs.PathError) hint.Step {
 	case errors.Is(fault, fs.ErrNotExist):
 		return hint.FirstOf(similarFile(path), a.misplacedMetric(path), listFolderOf(path))
 	case errors.Is(fault, syscall.EISDIR):
-		return hint.FirstOf(filesIn(path), hint.Shell("to see its files", "ls", "--", path))
+		return hint.FirstOf(scriptOfFolder(path), filesIn(path), hint.Shell("to see its files", "ls", "--", path))
 	}
 	return hint.Shell("to look at the file", "ls", "-lL", "--", path)
 }
@@ -118,6 +120,27 @@ func listFolderOf(path string) hint.Step {
 		folder = filepath.Dir(folder)
 	}
 	return hint.Shell("to see what is there", "ls", "--", folder)
+}
+
+// scriptOfFolder is the step of having perf print a recording that is a folder, for the same command to read.
+func scriptOfFolder(folder string) hint.Step {
+	return func(typed hint.Command) string {
+		at := slices.Index(typed.Files, folder)
+		if at < 0 || !perfdata.IsFolder(folder) {
+			return ""
+		}
+		fields := perfscript.Fields
+		script := []string{"perf", "script", "--input", folder, "--header", "--show-lost-events", "--no-inline"}
+		if typed.Verb == "annotate" {
+			fields += ",srcline"
+			script = append(script, "--full-source-path")
+		}
+		script = append(script, "--fields", fields)
+		typed.Files = slices.Clone(typed.Files)
+		typed.Files[at] = "-"
+		return "it is a recording, as from perf record --threads, so let perf read it: " +
+			phrase.ShellLine(script) + " | " + typed.String()
+	}
 }
 
 // filesIn is the step of giving eval the files of a folder, in place of the folder.

@@ -41,6 +41,8 @@ type dataSection struct {
 	records *io.SectionReader
 	order   binary.ByteOrder
 	events  eventTable // empty if perf record wrote to a pipe
+
+	isInFolder bool // the file heads a folder, whose other files may have the records
 }
 
 // An eventTable says where the file describes its events. size is that of one entry.
@@ -79,8 +81,17 @@ func findSection(file io.ReaderAt, size int64) (dataSection, error) {
 	default:
 		data.records = io.NewSectionReader(file, int64(h.DataOffset), int64(h.DataSize))
 		data.events = eventTable{offset: h.AttrsOffset, size: h.AttrSize, count: h.AttrsSize / max(h.AttrSize, 1)}
+		data.isInFolder = hasFolderFormat(file, data.order)
 	}
 	return data, nil
+}
+
+// hasFolderFormat reads the set of features, which is in the header after the fields of a [fileHeader].
+func hasFolderFormat(file io.ReaderAt, order binary.ByteOrder) bool {
+	const featuresOffset, dirFormat = 72, 1 << 24 // HEADER_DIR_FORMAT
+	features := make([]byte, wordSize)
+	_, err := file.ReadAt(features, featuresOffset)
+	return err == nil && order.Uint64(features)&dirFormat != 0
 }
 
 // A survey is what the records say about the recording as a whole.

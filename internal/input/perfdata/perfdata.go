@@ -13,6 +13,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 
 	"example.com/metricc.git/internal/input/format"
@@ -42,6 +43,25 @@ func hasMagic(start []byte) bool {
 
 var errNoPerf = errors.New("reading a perf.data file needs the program perf, which is not on PATH; " +
 	"install it, or run perf script where the file was recorded and give its output")
+
+var errInFolder = errors.New("this is only the head of a folder from perf record --threads, whose other files " +
+	"have the samples; give the output of perf script --header --input FOLDER")
+
+// IsFolder reports whether path is a recording that is a folder, as perf record --threads writes.
+func IsFolder(path string) bool {
+	head := filepath.Join(path, "data")
+	info, err := os.Stat(head)
+	if err != nil || !info.Mode().IsRegular() { // opening a pipe would wait for a writer
+		return false
+	}
+	file, ok := openRecording(head)
+	if !ok {
+		return false
+	}
+	defer file.Close() //nolint:errcheck // it is only read
+	data, err := findData(file)
+	return err == nil && data.isInFolder
+}
 
 func read(input *text.Reader, ctx *record.Context) (*record.Source, error) {
 	if _, err := exec.LookPath("perf"); err != nil {
@@ -81,6 +101,9 @@ func read(input *text.Reader, ctx *record.Context) (*record.Source, error) {
 		parser.CutOff = "the profile is cut off: it ends inside a record"
 	}
 	model, err := parser.Finish()
+	if errors.Is(err, perfscript.ErrNoSamples) && data.isInFolder {
+		return nil, errInFolder
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package perfscript
 import (
 	"bytes"
 	"fmt"
+	"strconv"
 
 	"example.com/metricc.git/internal/input/record"
 	"example.com/metricc.git/internal/profile"
@@ -15,6 +16,9 @@ const maxKnownTexts = 1 << 18
 type symbol struct {
 	function, object profile.Name
 	isInlined        bool
+
+	use    *nameUse // nil unless the text gives the offset
+	offset uint64   // from the start of the function
 
 	hasID bool
 	id    profile.SiteID // of the function with no source line, if hasID
@@ -40,6 +44,7 @@ type frames struct {
 	names      *profile.Names
 	stacks     *profile.StackSet
 	symbols    profile.SymbolCheck
+	namesakes  namesakes
 	known      map[string]*symbol // by the text of the frame
 	unknown    profile.Name
 	keepsCalls bool
@@ -56,6 +61,7 @@ func newFrames(request *profile.Request) frames {
 	return frames{
 		names:      names,
 		stacks:     profile.NewStackSet(request),
+		namesakes:  namesakes{},
 		known:      map[string]*symbol{},
 		unknown:    names.Intern([]byte(profile.Unknown)),
 		keepsCalls: request.KeepsCalls(),
@@ -100,7 +106,7 @@ func (f *frames) symbolOf(text []byte) (*symbol, error) {
 		return sym, nil
 	}
 	unmarked, isInlined := bytes.CutSuffix(bytes.TrimSpace(text), []byte(inlinedMark))
-	function, object := splitSymbol(unmarked)
+	function, offset, object := splitSymbol(unmarked)
 	if hasOtherFields(function, object) {
 		return nil, fmt.Errorf("the frame %s has fields that metricc does not read; use perf script -F %s",
 			record.Excerpt(text), Fields)
@@ -108,6 +114,10 @@ func (f *frames) symbolOf(text []byte) (*symbol, error) {
 	sym := &symbol{function: f.names.Intern(function), object: f.names.Intern(object), isInlined: isInlined}
 	if sym.function == 0 {
 		sym.function = f.unknown
+	}
+	if offset != nil && !isInlined && sym.function != f.unknown {
+		sym.use = f.namesakes.useOf(symbolName{function: sym.function, object: sym.object})
+		sym.offset, _ = strconv.ParseUint(string(offset), 16, 64) // a wrong one costs only a remark
 	}
 	f.hasObjects = f.hasObjects || sym.object != 0
 	if len(f.known) == maxKnownTexts {
@@ -152,6 +162,9 @@ func (f *frames) addSample(thread profile.Name, column int, period float64) erro
 	host.file = f.current[0].file
 	host.line = f.current[0].line
 	f.symbols.Add(1, host.function != f.unknown, f.names.Text(host.object))
+	if host.use != nil && !host.isInlined {
+		host.use.add(&host.address, host.offset)
+	}
 	if !f.keepsCalls {
 		f.current = f.current[:self+1]
 	}

@@ -151,7 +151,8 @@ func standsInForSource(text []byte) bool {
 
 // splitSymbol takes the text of a frame apart. A symbol may hold spaces and
 // parentheses, and so may an object, so the object is taken from the right.
-func splitSymbol(text []byte) (symbol, object []byte) {
+// offset is the hexadecimal digits of the field symoff, or nil.
+func splitSymbol(text []byte) (symbol, offset, object []byte) {
 	symbol = text
 	open := lastGroup(text)
 	if open == 0 || open > 0 && text[open-1] == ' ' {
@@ -160,9 +161,10 @@ func splitSymbol(text []byte) (symbol, object []byte) {
 	}
 	plus := bytes.LastIndex(symbol, []byte("+0x"))
 	if plus > 0 && len(bytes.TrimLeft(symbol[plus+len("+0x"):], "0123456789abcdef")) == 0 {
+		offset = symbol[plus+len("+0x"):]
 		symbol = symbol[:plus]
 	}
-	return bytes.TrimSpace(symbol), object
+	return bytes.TrimSpace(symbol), offset, object
 }
 
 // lastGroup returns the index of the parenthesis that the last byte closes, or -1.

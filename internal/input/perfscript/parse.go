@@ -19,7 +19,7 @@ var ErrNoSamples = errors.New("the recording has no samples; record with perf re
 	"for longer or at a higher frequency")
 
 // Fields is the argument of perf script -F that gives all that the parser uses, apart from source lines.
-const Fields = "comm,pid,tid,period,event,ip,sym,dso"
+const Fields = "comm,pid,tid,period,event,ip,sym,symoff,dso"
 
 // CallSitesComment is a line that says of the text what [Parser.HasCallSites] does.
 const CallSitesComment = "# the address of each caller is inside its call"
@@ -92,7 +92,7 @@ func (p *Parser) Parse(input *text.Reader) error {
 
 // endsInObject reports whether a line is surely whole, even without a line end.
 func endsInObject(l *line) bool {
-	_, object := splitSymbol(l.frame.text)
+	_, _, object := splitSymbol(l.frame.text)
 	return bytes.HasPrefix(object, []byte("/")) || bytes.HasPrefix(object, []byte("["))
 }
 
@@ -235,6 +235,9 @@ func (p *Parser) Finish() (*profile.Profile, error) {
 		p.ctx.Warn("with frame pointers, perf gives a caller the line that the call returns to, so the cost of a " +
 			"call may stand at a later line; give metricc a perf.data that was recorded without -z, " +
 			"or record with --call-graph dwarf")
+	}
+	if p.detail.Function && !p.detail.File {
+		p.frames.namesakes.report(p.ctx.Warn, model.Names, float64(p.samples))
 	}
 	p.frames.symbols.Report(p.ctx.Warn, "install debug symbols or build without stripping; "+
 		"the kernel's need kernel.kptr_restrict=0, and a JIT's need its perf map")
