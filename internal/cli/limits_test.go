@@ -190,6 +190,36 @@ var inputLimits = []limit{
 	},
 }
 
+const goResult = "BenchmarkA 10 5 ns/op"
+
+var sampledAndBenchmarkLimits = []limit{
+	{
+		name: "events", page: "sampled profile | 1,000", value: 1000, refusal: "limit of 1000", command: "eval -m e1",
+		input: oneFile(func(n int) string { return numbered("app 1 1.5: 3 e%d: 401000 f (/a)\n", n) }),
+	},
+	{
+		name: "frames", page: "one stack | 100,000", value: 100_000, refusal: "limit of 100000",
+		command: "eval --inclusive",
+		input:   oneFile(func(n int) string { return strings.Repeat("f;", n-1) + "g 5\n" }),
+	},
+	{
+		name: "values", page: "1,000 values and labels", value: 1000, refusal: "limit of 1000",
+		command: "eval -m time_per_op",
+		input:   oneFile(func(n int) string { return goResult + numbered(" 5 u%d", n-1) + "\nPASS\n" }),
+	},
+	{
+		name: "saved counts", page: "(run.md#saved-counts) | 8 MiB", value: 8 * mebibyte, refusal: "limit of 8 MiB",
+		input: oneFile(func(n int) string {
+			const end = `"],"catalog":{"name":"generic"}}` + "\n"
+			return padded(`# metricc counts 1 {"command":["`, "x", end, n) + perfLines
+		}),
+	},
+}
+
+func TestLimitsOfSampledProfilesAndBenchmarks(t *testing.T) {
+	tryLimits(t, sampledAndBenchmarkLimits, "eval")
+}
+
 func TestLimitsOfCatalogs(t *testing.T) { tryLimits(t, catalogLimits, "list metrics -c") }
 
 func TestLimitsOfInputs(t *testing.T) { tryLimits(t, inputLimits, "eval --total -m ipc") }
@@ -260,6 +290,10 @@ func repeatedCycles(groups, counts int) string {
 }
 
 var cuts = []cut{
+	{
+		page: "keys past the 100th", value: 100, sign: "taken for repeats", command: "eval",
+		input: oneFile(func(n int) string { return numbered("key%d: a\n", n) + goResult + "\nPASS\n" }),
+	},
 	{
 		page: "Errors in a catalog | 500", value: 500, sign: "the rest are not shown", command: "check",
 		input: oneCatalog(func(n int) string { return numbered("bad%d = 1\n", n) }),

@@ -17,8 +17,9 @@ func Judge(head format.Head, ctx *record.Context) format.Match {
 	match := l.match(head.Chosen)
 	if match.Confidence == format.None || match.Tentative {
 		// A row past the limit on columns hides its table, and is the better thing to report.
+		// Another format may still claim the line, as a deep folded stack has as many semicolons.
 		if err := checkWidth(head.Text); err != nil {
-			return format.Match{Confidence: format.Likely, Refusal: err}
+			return format.Match{Confidence: format.Possible, Refusal: err}
 		}
 	}
 	return match

@@ -78,6 +78,8 @@ func (p *parser) parseConfig(line string) error {
 	}
 	isStandard := key == keyPkg || key == keyCPU || key == keyArch || key == keyOS
 	if !isStandard && !p.config.hasRoomFor(key) {
+		p.ctx.Warn("configuration keys past the limit of %d are ignored, "+
+			"so results that differ only in those are taken for repeats", maxKeys)
 		return nil
 	}
 	if key == keyPkg {
