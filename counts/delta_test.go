@@ -13,7 +13,7 @@ import (
 	"example.com/metricc.git/counts"
 )
 
-func deltaOptions(t *testing.T) *counts.Options {
+func deltaOptions(t testing.TB) *counts.Options {
 	t.Helper()
 	const text = `
 format = 1
@@ -67,6 +67,25 @@ func showDifferences(samples []*counts.Sample) string {
 		}
 	}
 	return strings.Join(words, " ")
+}
+
+func FuzzCumulativeTables(f *testing.F) {
+	f.Add("time,host,n,narrow (K),level\n1,a,10,65.5,3\n1,b,50,,2\n3,b,57,1,1\n4,a,11,0.4,0")
+	f.Add("time;event;CPU0;CPU1\n2026-03-01T12:00:00Z;n;1,5;5\n2026-03-01T12:00:01Z;n;2;9")
+	f.Add("date  time  n  m\nMon  1  5  1\nMon  2  6  2\n")
+	opts := deltaOptions(f)
+	f.Fuzz(func(t *testing.T, table string) {
+		samples, _, err := readAll(strings.NewReader(table), *opts)
+		_, isLocated := errors.AsType[*counts.Error](err)
+		if err != nil && !isLocated {
+			t.Errorf("%v is no *counts.Error", err)
+		}
+		for _, sample := range samples {
+			if count(sample, "n") < 0 {
+				t.Errorf("a counter fell by %v", count(sample, "n"))
+			}
+		}
+	})
 }
 
 func TestDeltaOfTables(t *testing.T) {

@@ -53,6 +53,14 @@ func TestThePrefixOfALogIsNoPartOfAName(t *testing.T) {
 	}
 }
 
+func FuzzLogs(f *testing.F) {
+	var cases []readCase
+	for _, layout := range logLines {
+		cases = append(cases, readCase{input: logged(layout, "main;f 9\n")}, readCase{input: logged(layout, oneStack)})
+	}
+	fuzzProfile(f, "", cases)
+}
+
 func TestOtherTextAmongFoldedStacksIsNamed(t *testing.T) {
 	for text, want := range map[string]string{
 		"main;f 9\nexit status 1\nretry number 2\n":     `line 2 is counted as the function "exit status"`,
