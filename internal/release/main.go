@@ -36,7 +36,9 @@ var completionFiles = map[string]string{
 }
 
 // copiedFiles has patterns for the files of the repository that go into each archive.
-var copiedFiles = []string{"LICENSE", "*.md", "docs/*.*", "docs/*/*.md", "examples/*.*", "catalog/*.json"}
+var copiedFiles = []string{
+	"LICENSE", "*.md", "docs/*.*", "docs/*/*.md", "examples/*.*", "examples/tutorial/*.c", "catalog/*.json",
+}
 
 func main() {
 	dir := flag.String("o", "dist", "the folder to write to")
