@@ -5,7 +5,7 @@ import "strings"
 // The counters of the built-in catalogs that the readers of benchmarks fill.
 const (
 	Operations       = "operations"
-	OperationWeight  = "per_op_divisor" // stands in for Operations where a tool gives only means
+	PerOpDivisor     = "per_op_divisor" // stands in for Operations where a tool gives only means
 	AllocatedBytes   = "allocated_bytes"
 	Allocations      = "allocations"
 	CPUTime          = "cpu_time"
@@ -49,7 +49,7 @@ func CostOf(metric string) string {
 // IsBenchmarkCounter reports whether a name, in any letter case, is a counter that only the per-op metrics use.
 func IsBenchmarkCounter(name string) bool {
 	switch strings.ToLower(name) {
-	case Operations, OperationWeight, AllocatedBytes, Allocations:
+	case Operations, PerOpDivisor, AllocatedBytes, Allocations:
 		return true
 	}
 	return false

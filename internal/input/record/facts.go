@@ -45,7 +45,7 @@ func SettingOf(name, value string, events []string) Setting {
 // Hardware returns a setting of the machine, which everything but a program's allocations depends on.
 func Hardware(name, value string) Setting {
 	independent := []string{
-		eventname.Operations, eventname.OperationWeight, eventname.AllocatedBytes, eventname.Allocations,
+		eventname.Operations, eventname.PerOpDivisor, eventname.AllocatedBytes, eventname.Allocations,
 	}
 	return Setting{Name: name, Value: value, except: independent}
 }
@@ -55,7 +55,7 @@ func CPU(model string) Setting { return Hardware("CPU", strings.Join(strings.Fie
 
 // Platform returns a setting that changes the code which runs, such as the architecture. Every cost depends on it.
 func Platform(name, value string) Setting {
-	return Setting{Name: name, Value: value, except: []string{eventname.Operations, eventname.OperationWeight}}
+	return Setting{Name: name, Value: value, except: []string{eventname.Operations, eventname.PerOpDivisor}}
 }
 
 // A Suite describes records that are the runs of benchmarks. Their counts are totals over

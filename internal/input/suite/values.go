@@ -47,7 +47,7 @@ func (b *Builder) measured(result *Result) record.Record {
 	r.Events = b.last.Events[:0]
 	r.Counts = b.last.Counts[:0]
 	if result.Operations == 0 {
-		r.weight = eventname.OperationWeight
+		r.weight = eventname.PerOpDivisor
 		r.operations = 1
 	}
 	r.put(r.weight, r.operations, note.Note{})
