@@ -84,6 +84,13 @@ func TestTheUsersBindingWinsOverOneThatABuiltinGained(t *testing.T) {
 	if got.Value != 20 || got.Notes != nil {
 		t.Errorf("got %+v, want 20", got)
 	}
+	// The first release opened this too.
+	reworded := "[counter.llc_misses]\noverride = true\nmeaning = 'Mine.'\n"
+	cat = childOf(t, "zen4", reworded+"[event.A]\n[event.M]\n[bind]\nllc_references = 'A'\nllc_misses = 'M'\n")
+	got = evaluate(t, cat, map[string]float64{"A": 50, "M": 10}, nil)["llc_miss_pct"]
+	if got.Value != 20 || got.Notes != nil {
+		t.Errorf("with a new meaning, got %+v, want 20", got)
+	}
 	// zen4 always bound cycles, so this binding only shadows it.
 	cat = childOf(t, "zen4", "[event.C]\n[bind]\ncycles = 'C'\n")
 	got = evaluate(t, cat, map[string]float64{"C": 1, "ls_not_halted_cyc": 10, "ex_ret_instr": 20}, nil)["ipc"]

@@ -310,3 +310,22 @@ func FuzzSeveralParents(f *testing.F) {
 		}
 	})
 }
+
+func TestAChildMayRewordAndRebindOneCounter(t *testing.T) {
+	parent := header + "[event.a]\n[counter.done]\n[bind]\ndone = 'a'\n[metric.user]\nexpr = '10 * done'\n"
+	loadChild := func(binding string) (*catalog.Catalog, error) {
+		child := header + "extends = 'parent.toml'\n[counter.done]\noverride = true\nmeaning = 'New.'\n" +
+			"[bind]\ndone = " + binding
+		files := fstest.MapFS{"parent.toml": {Data: []byte(parent)}, "t.toml": {Data: []byte(child)}}
+		return catalog.Load(files, "t.toml")
+	}
+	cat := testenv.Must(loadChild("{ expr = '2 * a', override = true }"))(t)
+	got := evaluate(t, cat, map[string]float64{"a": 1}, nil)["user"]
+	if got.Value != 20 {
+		t.Errorf("got %v, want 20", got.Value)
+	}
+	_, err := loadChild("'2 * a'")
+	if err == nil || !strings.Contains(err.Error(), "set override = true here too") {
+		t.Errorf("without override, got %v", err)
+	}
+}

@@ -115,6 +115,15 @@ func (d *decoder) bindTarget(binding *tomldoc.Value) *Def {
 	switch {
 	case bindable && len(old.Alternatives) == 0:
 		return old
+	case bindable && d.hasGainedBinding(old): // the file may be older than the built-in's own binding
+		return old
+	case bindable && old.Pos.File == d.file && old.Alternatives[0].Formula.Pos.File != d.file:
+		// A table of this file has overridden other keys of a definition that a parent has bound.
+		if override == nil {
+			d.fail(binding.KeyPos, CodeDuplicate, "a parent already binds %s; set override = true here too", old.Label())
+			return nil
+		}
+		return old
 	case old != nil && old.Pos.File == d.file:
 		d.fail(binding.KeyPos, CodeDuplicate,
 			"%s is already defined in this file; only a counter, or a metric with expr = [], can be bound", old.Label())
@@ -124,8 +133,6 @@ func (d *decoder) bindTarget(binding *tomldoc.Value) *Def {
 	case override != nil:
 		d.fail(override.KeyPos, CodeBadOverride, "no parent catalog binds it, so there is nothing to override")
 		return nil
-	case bindable && d.pastStateOf(old) == wasUnbound: // the file may be older than the built-in's own binding
-		return old
 	}
 	def := &Def{Kind: Counter, Name: binding.Key}
 	if old != nil {

@@ -76,6 +76,16 @@ func (c *Catalog) pastStateOf(def *Def) pastState {
 	if def.Kind == Event || !def.Pos.File.Builtin {
 		return wasDefined
 	}
+	return c.pastStateOfName(def.Name)
+}
+
+// hasGainedBinding reports whether the formulas of def are those that a built-in has added since the first
+// release. That holds even if a user's file has overridden other keys of it. def must have a formula.
+func (c *Catalog) hasGainedBinding(def *Def) bool {
+	return def.Alternatives[0].Formula.Pos.File.Builtin && c.pastStateOfName(def.Name) == wasUnbound
+}
+
+func (c *Catalog) pastStateOfName(name string) pastState {
 	var base *File
 	for _, file := range c.Files {
 		if file.Builtin {
@@ -83,10 +93,10 @@ func (c *Catalog) pastStateOf(def *Def) pastState {
 		}
 	}
 	if past, ok := released()[base.Path]; ok {
-		return past.stateOf(def.Name)
+		return past.stateOf(name)
 	}
 	for _, past := range released() {
-		if past.names[def.Name] != wasAbsent {
+		if past.names[name] != wasAbsent {
 			return wasDefined
 		}
 	}
