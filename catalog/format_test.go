@@ -45,6 +45,15 @@ func TestFormat1StaysReadable(t *testing.T) {
 	}
 }
 
+// asJSON returns the document that the schema sees in the text of a catalog.
+func asJSON(t *testing.T, text string) any {
+	t.Helper()
+	var document map[string]any
+	testenv.Must(toml.Decode(strings.ReplaceAll(text, "inf]", "1e300]"), &document))(t) // JSON has no infinity
+	encoded := testenv.Must(json.Marshal(document))(t)
+	return testenv.Must(jsonschema.UnmarshalJSON(bytes.NewReader(encoded)))(t)
+}
+
 func TestSchemaAgreesWithTheLoader(t *testing.T) {
 	type table struct{ Properties map[string]json.RawMessage }
 	var tables struct {
@@ -70,14 +79,10 @@ func TestSchemaAgreesWithTheLoader(t *testing.T) {
 	}
 
 	schema := testenv.Must(jsonschema.NewCompiler().Compile("catalog.schema.json"))(t)
-	validate := func(text string) error {
-		var document map[string]any
-		testenv.Must(toml.Decode(strings.ReplaceAll(text, "inf]", "1e300]"), &document))(t) // JSON has no infinity
-		encoded := testenv.Must(json.Marshal(document))(t)
-		decoded := testenv.Must(jsonschema.UnmarshalJSON(bytes.NewReader(encoded)))(t)
-		return schema.Validate(decoded)
-	}
-	for _, path := range append(testenv.Must(filepath.Glob("*.toml"))(t), "testdata/format1/child.toml") {
+	validate := func(text string) error { return schema.Validate(asJSON(t, text)) }
+	builtins := testenv.Must(filepath.Glob("*.toml"))(t)
+	shared := testenv.Must(filepath.Glob("shared/*.toml"))(t)
+	for _, path := range slices.Concat(builtins, shared, frozenPaths(t)) {
 		if err := validate(string(testenv.Must(os.ReadFile(path))(t))); err != nil {
 			t.Errorf("%s: %v", path, err)
 		}
