@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -142,6 +143,30 @@ func TestVersionMustSayWhatChanged(t *testing.T) {
 		want := map[string]bool{"1.0.1": c.level == "patch", "1.1.0": c.level != "major", "2.0.0": true}
 		if diff := cmp.Diff(want, passes); diff != "" {
 			t.Errorf("%s to %s: %s", c.from, c.to, diff)
+		}
+	}
+}
+
+func TestAgainstSeesHowThingsAreCountedAndSet(t *testing.T) {
+	const body = "param.p.type = 'bool'\nevent.a.aliases = ['b']\nmetric.m.expr = 'p ? a : 0'\n" +
+		"metric.m.range = [0, 1]\nerratum.E.description = 'it miscounts'\n"
+	old := load(t, header+body)
+	for line, want := range map[string]catalog.Change{
+		"cpus.vendor = 'V'":            {Level: "minor", Message: "cpus changed"},
+		"param.p.cpus.vendor = 'V'":    {Level: "minor", Message: "param p: cpus changed"},
+		"param.p.host = 'smt'":         {Level: "minor", Message: "param p: host changed from none to smt"},
+		"event.a.alias_approx.b = 'x'": {Level: "minor", Message: "event a: alias_approx changed from none to b"},
+		"event.a.pmu = 'power'":        {Level: "minor", Message: "event a: pmu changed from none to power"},
+		"event.a.extra_counters = 1":   {Level: "minor", Message: "event a: extra_counters changed from 0 to 1"},
+		"event.a.host_only = true":     {Level: "minor", Message: "event a: host_only changed from false to true"},
+		"event.a.input_only = true":    {Level: "patch", Message: "event a: input_only changed from false to true"},
+		"event.a.spelling = 'c'":       {Level: "patch", Message: "event a: spelling changed from none to c"},
+		"event.a.errata = ['E']":       {Level: "patch", Message: "event a: errata changed from none to E"},
+		"metric.m.range_hint = 'x'":    {Level: "patch", Message: "metric m: wording changed"},
+	} {
+		got := load(t, header+body+line).Check(&catalog.CheckOptions{Against: old}).Changes
+		if !slices.Equal(got, []catalog.Change{want}) {
+			t.Errorf("%s: got %v, want %v", line, got, want)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -43,6 +44,9 @@ func Against(current, old *model.Catalog, faults *model.Faults) []Change {
 		c.compareDefs(old.All(kind), current.All(kind), units)
 	}
 	c.compareSets("invariant", minor, invariantTexts(old), invariantTexts(current))
+	if !reflect.DeepEqual(old.CPUs, current.CPUs) {
+		c.add(minor, "cpus changed")
+	}
 	if old.Name != current.Name {
 		c.add(major, "the catalog was renamed from %s to %s", old.Name, current.Name)
 	}
@@ -123,6 +127,18 @@ func (c comparison) compareDef(old, def *model.Def, units unitTables) {
 		differs(major, "gauge", old.Gauge, def.Gauge) // every total of the event changes
 		differs(minor, "width", widthText(old), widthText(def))
 	}
+	differs(minor, "host", string(old.Fact), string(def.Fact))
+	if !reflect.DeepEqual(old.CPUs, def.CPUs) {
+		c.add(minor, "%s: cpus changed", def.Label())
+	}
+	differs(minor, "alias_approx", approximateAliases(old), approximateAliases(def))
+	differs(minor, "pmu", old.PMU, def.PMU)
+	differs(minor, "extra_counters", fmt.Sprint(old.ExtraCounters), fmt.Sprint(def.ExtraCounters))
+	differs(minor, "host_only", fmt.Sprint(old.HostOnly), fmt.Sprint(def.HostOnly))
+	// The first release let these change under any version, so they must not ask for a new one.
+	differs(patch, "input_only", fmt.Sprint(old.InputOnly), fmt.Sprint(def.InputOnly))
+	differs(patch, "spelling", old.Spelling, def.Spelling)
+	differs(patch, "errata", errataText(old), errataText(def))
 	differs(minor, "better", old.Better, def.Better)
 	differs(minor, "threshold", thresholdText(old), thresholdText(def))
 	differs(minor, "parent", parentText(old), parentText(def))
@@ -181,7 +197,23 @@ func (c comparison) compareUnits(old, current unit.Table) {
 }
 
 func sameWording(a, b *model.Def) bool {
-	return a.Title == b.Title && a.Description == b.Description && a.Advice == b.Advice && a.Source == b.Source
+	wording := func(def *model.Def) []string {
+		return []string{def.Title, def.Description, def.Advice, def.Source, def.Hint, def.RangeHint}
+	}
+	return slices.Equal(wording(a), wording(b))
+}
+
+func approximateAliases(def *model.Def) string {
+	return strings.Join(slices.Sorted(maps.Keys(def.AliasApprox)), ",")
+}
+
+func errataText(def *model.Def) string {
+	var names []string
+	for _, erratum := range def.Errata {
+		names = append(names, erratum.Name)
+	}
+	slices.Sort(names)
+	return strings.Join(names, ",")
 }
 
 func typeText(def *model.Def) string {
@@ -244,7 +276,7 @@ func rangeText(def *model.Def) string {
 	if def.Range == nil {
 		return ""
 	}
-	return fmt.Sprint(*def.Range)
+	return fmt.Sprintf("[%v, %v]", def.Range[0], def.Range[1])
 }
 
 func invariantTexts(cat *model.Catalog) []string {
