@@ -66,7 +66,7 @@ func readIntel(d *draft, inputs []files.File) error {
 	d.url = "https://github.com/intel/perfmon"
 	d.license = "BSD-3-Clause"
 	d.smtName = intelSMT
-	d.cpus = processorsOfFiles(inputs)
+	d.findProcessors(inputs)
 	in := &intelImport{
 		draft:        d,
 		latencies:    map[string]string{},

@@ -72,7 +72,7 @@ func readPerf(d *draft, inputs []files.File) error {
 	d.url = "https://github.com/torvalds/linux/tree/master/tools/perf/pmu-events"
 	d.license = "that of the files, which is GPL-2.0 for Linux's and BSD-3-Clause for those in Intel's perfmon"
 	d.smtName = "SMT_on"
-	d.cpus = processorsOfFiles(inputs)
+	d.findProcessors(inputs)
 	in := &perfImport{
 		draft:    d,
 		byKey:    map[perfKey]*perfMetric{},

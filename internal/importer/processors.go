@@ -15,6 +15,7 @@ import (
 	"example.com/metricc.git/internal/importer/files"
 	"example.com/metricc.git/internal/importer/pmu"
 	"example.com/metricc.git/internal/list"
+	"example.com/metricc.git/internal/phrase"
 )
 
 // This file finds the processors that a source is for, so that `run` can tell when it is on another.
@@ -37,32 +38,43 @@ var processors = sync.OnceValue(func() processorTables {
 	return t
 })
 
-// processorsOfFiles returns the processors that the names of the files or of their folders stand for.
-// It returns "" if no name is known, or if the names disagree.
-func processorsOfFiles(inputs []files.File) string {
-	var found []string
+// findProcessors sets the processors that the names of the files or of their folders stand for.
+// It sets none if no name is known, or if the names disagree.
+func (d *draft) findProcessors(inputs []files.File) {
+	var names, found []string
 	for _, f := range inputs {
-		cpus := processorsOfFile(f)
-		if cpus != "" {
-			found = append(found, cpus)
+		name := processorName(f)
+		if name != "" {
+			names = append(names, name)
+			found = append(found, processors().ByName[name])
 		}
 	}
-	if len(list.Distinct(found)) != 1 {
-		return ""
+	if len(list.Distinct(found)) == 1 {
+		d.cpus = found[0]
+		return
 	}
-	return found[0]
+	names = slices.Compact(slices.Sorted(slices.Values(names)))
+	// A variant, such as sapphirerapidshbm, has the events of the processor whose name it extends.
+	isAnother := func(name string) bool { return !strings.HasPrefix(name, names[0]) }
+	if slices.ContainsFunc(names, isAnother) {
+		d.remarks = append(d.remarks, "the files are for different processors, "+phrase.List(names)+
+			"; an encoding from one may count something else on another, so import the files of one processor")
+	}
 }
 
-func processorsOfFile(f files.File) string {
+// processorName returns the key of ByName that a file or its folder is named after, or "".
+func processorName(f files.File) string {
 	if f.IsStream {
 		return ""
 	}
 	firstWord, _, _ := strings.Cut(files.Stem(f.Path), "_")
-	if cpus, ok := processors().ByName[strings.ToLower(firstWord)]; ok {
-		return cpus
-	}
 	folder := files.Stem(filepath.Dir(f.Path))
-	return processors().ByName[strings.ToLower(folder)]
+	for _, name := range []string{strings.ToLower(firstWord), strings.ToLower(folder)} {
+		if _, ok := processors().ByName[name]; ok {
+			return name
+		}
+	}
+	return ""
 }
 
 // processorsOfVendor returns all the processors of the vendor whose events the source has.

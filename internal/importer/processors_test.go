@@ -9,6 +9,7 @@ import (
 
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/host"
+	"example.com/metricc.git/internal/importer"
 	"example.com/metricc.git/internal/measure"
 	"example.com/metricc.git/internal/testenv"
 )
@@ -74,6 +75,18 @@ func TestImportNamesItsProcessors(t *testing.T) {
 	cat, _ := importedAs(t, "arm", "n2.json", armSource("0xd49", "3"))
 	if !hostWith(t, n2Info).Contradicts(cat) {
 		t.Error("the formulas for r0p3 pass on r0p0")
+	}
+}
+
+func TestFilesOfTwoProcessorsGetARemark(t *testing.T) {
+	metrics := testenv.WriteFile(t, "sapphirerapidshbm_metrics.json", intelSource)
+	for name, wantsRemark := range map[string]bool{"icelakex_core.json": true, "sapphirerapids_core.json": false} {
+		events := testenv.WriteFile(t, name, `{"Events": [{"EventName": "A.B", "EventCode": "0x01", "UMask": "0x02"}]}`)
+		result := testenv.Must(importer.Import("intel", []string{metrics, events}, ""))(t)
+		remarks := strings.Join(result.Remarks, "\n")
+		if strings.Contains(remarks, "different processors") != wantsRemark {
+			t.Errorf("with %s, the remarks are %q", name, remarks)
+		}
 	}
 }
 
