@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"maps"
+	"slices"
 
 	"example.com/metricc.git/internal/model"
 	"example.com/metricc.git/internal/plan"
@@ -38,6 +39,9 @@ type Plan struct {
 // that a single task is measured, it chooses the events for whole cores. It leaves
 // no counter for the NMI watchdog, and on a hybrid processor it plans for the
 // catalog's first kind of core. opts may be nil.
+//
+// If opts selects no metric, the plan leaves out the events that only some hosts
+// have or that count the whole machine, such as energy and memory traffic.
 func (c *Catalog) Plan(opts *Options) (*Plan, error) {
 	opts = c.forWholeCores(opts)
 	kind := ""
@@ -48,6 +52,11 @@ func (c *Catalog) Plan(opts *Options) (*Plan, error) {
 
 	// Compiling for every event that can be counted chooses the best formula of each metric.
 	events := machine.Countable()
+	if len(opts.Metrics)+len(opts.Groups)+len(opts.Formulas) == 0 {
+		events = slices.DeleteFunc(events, func(event *model.Def) bool {
+			return event.HostOnly || event.PMU != "" && !machine.IsOnCore(event)
+		})
+	}
 	program, err := c.compileUngrouped(plan.Names(events), opts)
 	if err != nil {
 		return nil, err

@@ -116,6 +116,22 @@ func TestPlannedEventsGiveTheMetrics(t *testing.T) {
 	}
 }
 
+// perf aborts on an event that the machine lacks, and counts an uncore event only with -a.
+func TestOnlyASelectionPlansEventsOfTheWholeMachine(t *testing.T) {
+	for name, event := range map[string]string{
+		"generic":  "power/energy-pkg/",
+		"skylakex": "UNC_M_CAS_COUNT.RD",
+		"zen4":     "umc_cas_cmd.rd",
+	} {
+		cat := builtin(t, name)
+		byDefault := testenv.Must(cat.Plan(nil))(t)
+		selected := testenv.Must(cat.Plan(&catalog.Options{Groups: []string{"memory", "power"}}))(t)
+		if slices.Contains(byDefault.Events, event) || !slices.Contains(selected.Events, event) {
+			t.Errorf("%s: by default %q; for memory and power %q", name, byDefault.Events, selected.Events)
+		}
+	}
+}
+
 func TestPlanConstraints(t *testing.T) {
 	const pmu = header + `[param.smt]
 assume = false

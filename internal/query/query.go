@@ -104,7 +104,11 @@ func (e *exporter) withThresholdEvents(events []string) []string {
 	if e.spec.Prometheus == nil || !e.spec.Prometheus.Alerts {
 		return events
 	}
-	all, err := e.catalog.Plan(&catalog.Options{Params: e.spec.Select.Params})
+	opts := &catalog.Options{Params: e.spec.Select.Params}
+	for _, metric := range e.catalog.Metrics() {
+		opts.Metrics = append(opts.Metrics, metric.Name)
+	}
+	all, err := e.catalog.Plan(opts)
 	if err != nil {
 		return events
 	}
