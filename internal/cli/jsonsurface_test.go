@@ -41,7 +41,8 @@ func jsonPaths(path string, value any) (lines []string) {
 
 // hasFreeKeys reports whether the keys of the object at a path are names from a catalog or an input.
 func hasFreeKeys(path string) bool {
-	return strings.HasSuffix(path, ".metrics") || strings.HasSuffix(path, ".labels") || strings.HasSuffix(path, ".params")
+	isLast := func(field string) bool { return strings.HasSuffix(path, "."+field) }
+	return isLast("metrics") || isLast("labels") || isLast("params")
 }
 
 // fieldsOf returns the lines of the surface for what a verb has printed.
