@@ -166,7 +166,7 @@ func TestFunctionsOfOneNameGetAWarning(t *testing.T) {
 		"loaded at another page": {rest: stackLines(3, "55e1a63fb110 f+0x10 (/a)")},
 		"another object":         {rest: stackLines(3, "1226 f+0x6 (/b)")},
 		"no offset":              {rest: stackLines(3, "1226 f (/a)")},
-		"compiled twice":         {rest: stackLines(3, "10 j+0x0 (/perf-1.map)") + stackLines(3, "90 j+0x0 (/perf-1.map)")},
+		"compiled twice":         {rest: stackLines(3, "10 j+0x0 (/1.map)") + stackLines(3, "90 j+0x0 (/1.map)")},
 		"under 1% of the samples": {
 			rest: stackLines(3, "1226 f+0x6 (/a)") + strings.Repeat(stackLines(3, "10 g+0x0 (/a)"), 200),
 		},

@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -13,11 +15,10 @@ import (
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/counts"
 	"example.com/metricc.git/internal/catalogs"
-	"example.com/metricc.git/internal/input/perfdata"
-	"example.com/metricc.git/internal/input/perfscript"
 	"example.com/metricc.git/internal/listing"
 	"example.com/metricc.git/internal/phrase"
 	"example.com/metricc.git/internal/phrase/hint"
+	"example.com/metricc.git/internal/source"
 	"example.com/metricc.git/internal/spell"
 )
 
@@ -54,7 +55,18 @@ func (a *app) stepForKind(err error) hint.Step {
 	if a.typed.Verb == "run" && len(a.typed.Program) > 0 && errors.Is(err, fs.ErrNotExist) {
 		return listFolderOf(a.typed.Program[0])
 	}
+	if errors.Is(err, exec.ErrNotFound) {
+		return hint.Edit("to run the one in this folder", withLocalProgram)
+	}
 	return hint.Help
+}
+
+// withLocalProgram puts ./ before a program that is not on PATH, if the working folder has it.
+func withLocalProgram(c hint.Command) hint.Command {
+	if len(c.Program) > 0 && !strings.Contains(c.Program[0], "/") && isRegularFile(c.Program[0]) {
+		c.Program = slices.Concat([]string{"./" + c.Program[0]}, c.Program[1:])
+	}
+	return c
 }
 
 func (a *app) stepForFile(fault *fs.PathError) hint.Step {
@@ -63,7 +75,7 @@ func (a *app) stepForFile(fault *fs.PathError) hint.Step {
 	case errors.Is(fault, fs.ErrNotExist):
 		return hint.FirstOf(similarFile(path), a.misplacedMetric(path), listFolderOf(path))
 	case errors.Is(fault, syscall.EISDIR):
-		return hint.FirstOf(scriptOfFolder(path), filesIn(path), hint.Shell("to see its files", "ls", "--", path))
+		return hint.FirstOf(source.ScriptOfFolder(path), filesIn(path), hint.Shell("to see its files", "ls", "--", path))
 	}
 	return hint.Shell("to look at the file", "ls", "-lL", "--", path)
 }
@@ -122,27 +134,6 @@ func listFolderOf(path string) hint.Step {
 	return hint.Shell("to see what is there", "ls", "--", folder)
 }
 
-// scriptOfFolder is the step of having perf print a recording that is a folder, for the same command to read.
-func scriptOfFolder(folder string) hint.Step {
-	return func(typed hint.Command) string {
-		at := slices.Index(typed.Files, folder)
-		if at < 0 || !perfdata.IsFolder(folder) {
-			return ""
-		}
-		fields := perfscript.Fields
-		script := []string{"perf", "script", "--input", folder, "--header", "--show-lost-events", "--no-inline"}
-		if typed.Verb == "annotate" {
-			fields += ",srcline"
-			script = append(script, "--full-source-path")
-		}
-		script = append(script, "--fields", fields)
-		typed.Files = slices.Clone(typed.Files)
-		typed.Files[at] = "-"
-		return "it is a recording, as from perf record --threads, so let perf read it: " +
-			phrase.ShellLine(script) + " | " + typed.String()
-	}
-}
-
 // filesIn is the step of giving eval the files of a folder, in place of the folder.
 func filesIn(folder string) hint.Step {
 	return func(typed hint.Command) string {
@@ -194,8 +185,8 @@ func isTextFile(path string) bool {
 // stepForFormula checks the user's catalog if the fault is there, and otherwise lists what -e can use.
 func stepForFormula(faults *catalog.Error) hint.Step {
 	return func(typed hint.Command) string {
-		name := typed.Value("-c")
-		if len(faults.Diagnostics) > 0 && catalogs.IsFile(faults.Diagnostics[0].File) && name != "" {
+		if len(faults.Diagnostics) > 0 && catalogs.IsFile(faults.Diagnostics[0].File) {
+			name := cmp.Or(typed.Value("-c"), faults.Diagnostics[0].File)
 			return hint.Shell("to check the catalog once it is mended", "metricc", "check", name)(typed)
 		}
 		return hint.List(string(listing.Counters), "")(typed)

@@ -114,3 +114,20 @@ func folderOfInputs(t *testing.T) string {
 	}
 	return dir
 }
+
+func TestAnOlderCatalogThatDoesNotLoadIsTheOneToCheck(t *testing.T) {
+	broken := testenv.WriteFile(t, "broken.toml", "x=")
+	_, stderr, _ := run("", "check", "--against", broken, "../testenv/testdata/small.toml")
+	if !strings.Contains(stderr, "once it is mended: metricc check ") || strings.Contains(stderr, "list counters") {
+		t.Errorf("got %s", stderr)
+	}
+}
+
+func TestAProgramOfTheWorkingFolderIsOffered(t *testing.T) {
+	testenv.Need(t, "sh", "valgrind")
+	dir := filepath.Dir(testenv.WriteFile(t, "my-prog", ""))
+	printed, _ := shell(dir, "metricc run --tool callgrind -- my-prog 7").CombinedOutput()
+	if !strings.HasSuffix(string(printed), ": metricc run --tool callgrind -- ./my-prog 7\n") {
+		t.Errorf("got %s", printed)
+	}
+}

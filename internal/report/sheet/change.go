@@ -54,7 +54,8 @@ func (s *Sheet) changeNotation(metric *catalog.Metric, change *analysis.Change) 
 	}
 	step := s.stepFor(metric, larger)
 	ofBoth, hasSize := ladderOf(metric).sharedStep([]float64{change.Old.Value, change.New.Value})
-	if hasSize && ladderOf(metric).scales[ofBoth] == unscaled { // as in a column, 199,893 must not look larger than 4.33 M
+	// As in a column, 199,893 must not look larger than 4.33 M.
+	if hasSize && ladderOf(metric).scales[ofBoth] == unscaled {
 		step = ofBoth
 	}
 	n := notationOf(metric, step)
