@@ -53,7 +53,8 @@ func TestLaterKeysOfFormat1KeepTheirPlans(t *testing.T) {
 	if diff := cmp.Diff([]string{"five_counters", "past_the_erratum"}, plan.Split); diff != "" {
 		t.Error(diff)
 	}
-	if energy := model.Of(cat).Lookup("power/energy-ram/"); !energy.HostOnly || energy.PMU != "power" {
+	energy := model.Of(cat).Lookup("power/energy-ram/")
+	if !energy.HostOnly || energy.PMU != "power" {
 		t.Errorf("%+v", energy)
 	}
 	hybrid := model.Of(cat).PMU
@@ -76,7 +77,8 @@ func TestLaterKeysOfFormat1KeepTheirPlans(t *testing.T) {
 func TestLaterKeysOfFormat1KeepTheirHosts(t *testing.T) {
 	fleet := model.Of(frozen(t, "fleet.toml"))
 	for _, fact := range strings.Fields("smt whole_cores cpus cores dies sockets threads_per_core cores_per_socket") {
-		if params := fleet.ParamsFor(model.Fact(fact)); !slices.Equal(params, []string{fact}) {
+		params := fleet.ParamsFor(model.Fact(fact))
+		if !slices.Equal(params, []string{fact}) {
 			t.Errorf("%s sets %q", fact, params)
 		}
 	}

@@ -96,7 +96,10 @@ func TestFrozenCatalogsKeepTheirKindsOfCore(t *testing.T) {
 const samplePeriod = 250e-6 // seconds
 
 var savedResults = map[string]frozenResult{
-	"perf.counts":       {values: map[string][]float64{"weighted": {4 * 4500.0 / 3000}, "own": {7}}},
+	"perf.counts": {values: map[string][]float64{
+		"weighted":     {4 * 4500.0 / 3000},
+		"tma_retiring": {100 * 2000.0 / (4 * 4000 / 2)},
+	}},
 	"cachegrind.counts": {values: map[string][]float64{"CEst": {1000 + 10*20 + 100*3}}, remark: "interrupted"},
 	"simulated-plain.counts": {values: map[string][]float64{
 		"duration_time":      {614858e-9},
