@@ -209,3 +209,18 @@ func TestFoldersNameTheFirstUnknownParamEachTime(t *testing.T) {
 		}
 	}
 }
+
+// The exact p-value is twice the chance that the two low values both go to the side of four runs.
+// Of the C(12, 4) = 495 ways to pick that side, C(10, 2) = 45 have both, so p = 90/495.
+func TestARoughPValueIsLabelled(t *testing.T) {
+	steady := runsOf(12, 12, 12, 12, 12, 12, 12, 12)
+	lower := runsOf(10, 11, 12, 12)
+	fall := changeIn(t, "cost", steady, lower)
+	if !fall.Significant || len(fall.Notes) != 1 || !strings.Contains(fall.Notes[0].Message, "gives p=0.182") {
+		t.Errorf("the fall has p=%v and the notes %v", fall.P, fall.Notes)
+	}
+	rise := changeIn(t, "cost", lower, steady)
+	if !testenv.Near(rise.P, 90.0/495, 1e-12) || rise.Notes != nil {
+		t.Errorf("the rise has p=%v and the notes %v", rise.P, rise.Notes)
+	}
+}

@@ -1,7 +1,9 @@
 package compare
 
 import (
+	"fmt"
 	"math"
+	"slices"
 
 	"golang.org/x/perf/benchmath"
 
@@ -35,7 +37,7 @@ func (c criteria) compareRuns(oldRuns, newRuns runSummary) analysis.Change {
 	if change.Status() != catalog.OK {
 		return change
 	}
-	change.Notes = c.unlike
+	change.Notes = slices.Clip(c.unlike)
 	difference := change.New.Value - change.Old.Value
 	switch {
 	case difference == 0:
@@ -105,8 +107,8 @@ func (c criteria) setPValue(change *analysis.Change, before, after runSummary) {
 	case isDeterministic(before, after):
 		return // any change is real
 	case before.Runs > 1 || after.Runs > 1:
-		// With many ties, doubling the tail can give more than 1.
-		change.P = min(benchmath.AssumeNothing.Compare(before.sample(), after.sample()).P, 1)
+		change.P = uTest(before, after)
+		noteUnevenTies(change, before, after)
 	case before.StdErr == 0 && after.StdErr == 0:
 		return // there is no spread to test against
 	case c.isSampled:
@@ -115,6 +117,28 @@ func (c criteria) setPValue(change *analysis.Change, before, after runSummary) {
 		change.P = welch(before, after)
 	}
 	change.Significant = change.P < alpha
+}
+
+// uTest returns benchstat's p-value of the Mann-Whitney U test.
+func uTest(first, second runSummary) float64 {
+	p := benchmath.AssumeNothing.Compare(first.sample(), second.sample()).P
+	return min(p, 1) // with many ties, doubling the tail can give more than 1
+}
+
+// noteUnevenTies says where benchstat's p-value is on the wrong side of alpha. With ties and unequal
+// numbers of runs, its test is exact only if the lower side comes first, which for a fall it does not.
+func noteUnevenTies(change *analysis.Change, before, after runSummary) {
+	if before.Runs == after.Runs || after.Value >= before.Value {
+		return
+	}
+	exact := uTest(after, before)
+	isSignificant := change.P < alpha
+	shouldBeSignificant := exact < alpha
+	if isSignificant != shouldBeSignificant {
+		message := fmt.Sprintf("the sides have tied values and unequal numbers of runs, so the p-value is rough; "+
+			"an exact test gives p=%.3f", exact)
+		addNote(change, note.Approximate, message)
+	}
 }
 
 // isDeterministic reports whether there are repeats, and those of each side are all equal, as a simulator's are.
