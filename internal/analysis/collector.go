@@ -1,10 +1,9 @@
 package analysis
 
-// A Collector is a sink that keeps a whole result. The zero value is ready.
+// A Collector is a sink that keeps the header and the rows of a result. The zero value is ready.
 type Collector struct {
 	Header *Header
 	Rows   []*Row
-	Footer Footer
 }
 
 // Begin keeps the header.
@@ -16,11 +15,8 @@ func (c *Collector) Begin(header *Header) error {
 // NewBuffer returns a buffer that copies its rows.
 func (c *Collector) NewBuffer() Buffer { return &collectingBuffer{collector: c} }
 
-// End keeps the footer.
-func (c *Collector) End(footer Footer) error {
-	c.Footer = footer
-	return nil
-}
+// End drops the footer.
+func (c *Collector) End(Footer) error { return nil }
 
 type collectingBuffer struct {
 	collector *Collector

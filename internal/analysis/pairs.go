@@ -12,11 +12,6 @@ type Pairs struct {
 // NewPairs returns a list of that length. at must be safe for concurrent use.
 func NewPairs(length int, at func(index int) *Pair) Pairs { return Pairs{length: length, at: at} }
 
-// PairsOf returns a list of pairs that exist already.
-func PairsOf(pairs ...*Pair) Pairs {
-	return NewPairs(len(pairs), func(index int) *Pair { return pairs[index] })
-}
-
 // Len returns the number of pairs.
 func (p Pairs) Len() int { return p.length }
 

@@ -127,7 +127,7 @@ func (a *app) exitCode(err error) int {
 	if faults, ok := errors.AsType[*catalog.Error](err); ok {
 		var texts []string
 		for _, d := range faults.Diagnostics {
-			texts = append(texts, strings.TrimRight(check.DiagnosticText(d), "\n"))
+			texts = append(texts, check.DiagnosticText(d))
 		}
 		a.console.Say(a.typed.Advise(strings.Join(texts, "\n"), steps...))
 	} else {

@@ -11,9 +11,6 @@ import (
 	"example.com/metricc.git/internal/model"
 )
 
-// Fits reports whether the catalog's own file lists this machine's processor.
-func (h *Host) Fits(cat *catalog.Catalog) bool { return h.IsIn(model.Of(cat).CPUs) }
-
 // Contradicts reports whether the catalog, or else the nearest one that it extends
 // and that lists any processor, lists only others. Its encodings may then mean other events here.
 func (h *Host) Contradicts(cat *catalog.Catalog) bool {

@@ -13,6 +13,7 @@ import (
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/catalogs"
 	"example.com/metricc.git/internal/host"
+	"example.com/metricc.git/internal/model"
 	"example.com/metricc.git/internal/testenv"
 )
 
@@ -139,7 +140,7 @@ func load(t *testing.T, body string) (*catalog.Catalog, error) {
 func TestAChildDoesNotInheritItsParentsCPUs(t *testing.T) {
 	child := testenv.Must(load(t, "extends = 'zen4'"))(t)
 	zen4 := withCPU(t, x86("AuthenticAMD", 25, 0x11))
-	if zen4.Fits(child) || zen4.Contradicts(child) || !twoSockets(t).Contradicts(child) {
+	if zen4.IsIn(model.Of(child).CPUs) || zen4.Contradicts(child) || !twoSockets(t).Contradicts(child) {
 		t.Error("the child must list no CPU, and keep its parent's encodings for its parent's CPUs")
 	}
 }

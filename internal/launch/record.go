@@ -38,7 +38,7 @@ func Record(p *Program, record PerfRecord) (*Recording, Exit, error) {
 		return nil, Exit{}, fmt.Errorf("cannot make a file for the samples: %w", err)
 	}
 	recording := &Recording{file: file, request: record.Request}
-	words := append(record.Words(), "--output", perfdata.InheritedFile)
+	words := append(record.words(), "--output", perfdata.InheritedFile)
 	exit, err := p.underPerf(&perfProcess{words: words, output: file})
 	if err != nil {
 		recording.Close()
@@ -47,8 +47,8 @@ func Record(p *Program, record PerfRecord) (*Recording, Exit, error) {
 	return recording, exit, nil
 }
 
-// Words returns the arguments of perf, up to those that name the output and the program.
-func (r PerfRecord) Words() []string {
+// words returns the arguments of perf, up to those that name the output and the program.
+func (r PerfRecord) words() []string {
 	words := []string{
 		"record",
 		"--freq", frequency, // without it, an event that perf knows by name takes a fixed period from perf's tables

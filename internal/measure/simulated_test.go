@@ -105,7 +105,8 @@ func TestEveryBuiltinCountsOnItsCPU(t *testing.T) {
 	var found []string
 	for _, cpu := range mockperf.CPUs(t) {
 		h := hostOf(t, mockperf.Machine{CPU: cpu})
-		fitting := slices.DeleteFunc(catalogs.Builtins(), func(cat *catalog.Catalog) bool { return !h.Fits(cat) })
+		isForOthers := func(cat *catalog.Catalog) bool { return !h.IsIn(model.Of(cat).CPUs) }
+		fitting := slices.DeleteFunc(catalogs.Builtins(), isForOthers)
 		if len(fitting) > 1 {
 			t.Errorf("%s and %s both fit %s", fitting[0].Name(), fitting[1].Name(), cpu)
 		}

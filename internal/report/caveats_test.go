@@ -90,7 +90,7 @@ func TestCSVSaysWhichSideOfAComparisonHasAGap(t *testing.T) {
 	}
 	comparison := &analysis.Comparison{
 		Header: &analysis.Header{Metrics: []catalog.Metric{{Name: "a"}}},
-		Pairs:  analysis.PairsOf(&analysis.Pair{Presence: analysis.Both, Changes: []analysis.Change{change}}),
+		Pairs:  onePair(&analysis.Pair{Presence: analysis.Both, Changes: []analysis.Change{change}}),
 	}
 	var c capture
 	check(t, WriteComparison(&c.out, c.options(CSV), comparison))

@@ -37,7 +37,7 @@ func (o Options) NoteFailures(failures []string) {
 // Write gives produce a sink that writes to out. An HTML page is written only
 // when produce returns, so that it also has the remarks that follow the last row.
 func Write(out io.Writer, opts Options, produce func(analysis.Sink) error) error {
-	if opts.Format.HasStacks() {
+	if opts.Format.hasStacks() {
 		return writeStacks(out, opts, produce)
 	}
 	if opts.Format != HTML {

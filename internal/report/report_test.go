@@ -142,7 +142,7 @@ func TestNoFormatLosesACaveatOfAComparison(t *testing.T) {
 	pair.Changes[2].Notes = []catalog.Note{{Code: note.DifferentFormula, Message: "the formulas differ"}}
 	comparison := &analysis.Comparison{
 		Header:  header,
-		Pairs:   analysis.PairsOf(pair),
+		Pairs:   onePair(pair),
 		Footer:  analysis.Footer{LeftOut: 7, Remarks: []string{lackingRemark}},
 		Caveats: caveatsOf(header, pair),
 	}
@@ -165,7 +165,7 @@ func TestNoFormatLosesACaveatOfAComparison(t *testing.T) {
 func TestOnlyPeopleSeeTheTotalOfAComparison(t *testing.T) {
 	comparison := &analysis.Comparison{
 		Header: &analysis.Header{Labels: []string{label.Function}, Metrics: []catalog.Metric{{Name: "m"}}},
-		Pairs:  analysis.PairsOf(pairOf([]label.Label{{Name: label.Function, Value: "f"}}, []catalog.Result{exact(1)})),
+		Pairs:  onePair(pairOf([]label.Label{{Name: label.Function, Value: "f"}}, []catalog.Result{exact(1)})),
 		Total:  pairOf(nil, []catalog.Result{exact(2)}),
 	}
 	for _, name := range Formats() {
@@ -269,4 +269,8 @@ func TestASeriesHasSparklinesAndColourOnlyOnATerminal(t *testing.T) {
 			t.Errorf("with a width of %d:\n%s", width, &out)
 		}
 	}
+}
+
+func onePair(pair *analysis.Pair) analysis.Pairs {
+	return analysis.NewPairs(1, func(int) *analysis.Pair { return pair })
 }

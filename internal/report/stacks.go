@@ -18,8 +18,8 @@ const (
 // StackFormats returns the names of the formats for call stacks. They are not among [Formats].
 func StackFormats() []string { return []string{string(Folded), string(Pprof)} }
 
-// HasStacks reports whether the format is one of [StackFormats].
-func (f Format) HasStacks() bool { return f == Folded || f == Pprof }
+// hasStacks reports whether the format is one of [StackFormats].
+func (f Format) hasStacks() bool { return f == Folded || f == Pprof }
 
 // A stackSink is an [analysis.StackSink].
 type stackSink struct {

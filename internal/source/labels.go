@@ -49,12 +49,6 @@ func (in *Inputs) Labels() []string {
 	return list.Distinct(names)
 }
 
-// Role returns what a label means for elapsed time: what the user says, or else its [Inputs.DeclaredRole].
-func (in *Inputs) Role(name string) counts.Role {
-	declared := label.Role(in.DeclaredRole(name))
-	return counts.Role(label.Overrule(name, declared, in.spec.Concurrent, in.spec.Sequential))
-}
-
 // DeclaredRole returns what one of the labels means, as the first reader that has it declares.
 func (in *Inputs) DeclaredRole(name string) counts.Role {
 	for _, f := range in.files {

@@ -22,7 +22,7 @@ func (in *Inputs) Samples() (Stream, [][]string, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	return StreamOf(sums), EventListsOf(sums), nil
+	return StreamOf(sums), eventListsOf(sums), nil
 }
 
 // Each reads all the samples, without summing them. A sample is valid only during its visit.
@@ -135,8 +135,8 @@ func (in *Inputs) mergeBy(labels []string) (iter.Seq[*counts.Sample], error) {
 	return addUp(StreamOf(means), in.NewSum(labels))
 }
 
-// EventListsOf returns the lists of events that the samples have. A list may come more than once.
-func EventListsOf(samples iter.Seq[*counts.Sample]) [][]string {
+// eventListsOf returns the lists of events that the samples have. A list may come more than once.
+func eventListsOf(samples iter.Seq[*counts.Sample]) [][]string {
 	var lists [][]string
 	for sample := range samples {
 		if len(lists) == 0 || !list.Same(lists[len(lists)-1], sample.Events) {

@@ -8,13 +8,10 @@ import (
 	"example.com/metricc.git/internal/number"
 )
 
-// CountsTable turns the values of --counts into a CSV.
-func CountsTable(lists []string) (string, error) { return countsTable(strings.Join(lists, ",")) }
-
-// countsTable turns one value of --counts, such as Ir=2,L1m=2, into a CSV with a row for each event.
-func countsTable(list string) (string, error) {
+// CountsTable turns the values of --counts, such as Ir=2,L1m=2, into a CSV with a row for each event.
+func CountsTable(lists []string) (string, error) {
 	rows := [][]string{{"event", "value"}}
-	for _, setting := range splitSettings(list) {
+	for _, setting := range splitSettings(strings.Join(lists, ",")) {
 		if strings.TrimSpace(setting) == "" {
 			continue
 		}

@@ -17,13 +17,13 @@ func TestCountsTable(t *testing.T) {
 		",Ir=2, ,":                   "Ir,2\n",
 		"cpu/event=1,umask=2/=7,a=1": "\"cpu/event=1,umask=2/\",7\na,1\n",
 	} {
-		got, err := countsTable(list)
+		got, err := CountsTable([]string{list})
 		if got != header+want || err != nil {
 			t.Errorf("%s: got %q and %v, want %q", list, got, err, want)
 		}
 	}
 	for _, list := range []string{"Ir", "7", "=2", "Ir=", "Ir=two", "Ir=1,000", "cpu/event=1,umask=2"} {
-		got, err := countsTable(list)
+		got, err := CountsTable([]string{list})
 		if err == nil {
 			t.Errorf("%s: got %q, want an error", list, got)
 		}
@@ -36,7 +36,7 @@ func FuzzCountsTable(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, list string) {
-		table, err := countsTable(list)
+		table, err := CountsTable([]string{list})
 		if err != nil {
 			return
 		}

@@ -12,7 +12,7 @@ import (
 	"example.com/metricc.git/internal/phrase"
 )
 
-// A Style says how a cell stands out. It is also the name of a class in the HTML page.
+// A Style says how a cell stands out.
 type Style string
 
 // The styles.
