@@ -23,6 +23,17 @@ type AnnotatedFunction struct {
 	Cold      []*Row // their sum; nil if there are none, or if their costs overlap
 }
 
+// LineRows returns the costs of all the lines that are shown.
+func (f *AnnotatedFunction) LineRows() []*Row {
+	var rows []*Row
+	for _, file := range f.Files {
+		for _, line := range file.Lines {
+			rows = append(rows, line.Rows...)
+		}
+	}
+	return rows
+}
+
 // An AnnotatedFile is the lines that one function has in one source file.
 type AnnotatedFile struct {
 	Path      string // as the profile has it

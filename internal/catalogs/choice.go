@@ -5,7 +5,9 @@ package catalogs
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strings"
+	"sync"
 	"testing/fstest"
 
 	"example.com/metricc.git/catalog"
@@ -89,15 +91,19 @@ func Files(name string) []string {
 	return []string{name}
 }
 
-// Builtins loads every built-in, in the order of their names.
+// Builtins returns every built-in, in the order of their names. It loads them
+// side by side, since loading is nearly all the time that a suggestion takes.
 func Builtins() []*catalog.Catalog {
-	var all []*catalog.Catalog
-	for _, name := range catalog.BuiltinNames() {
-		if cat, err := catalog.Builtin(name); err == nil {
-			all = append(all, cat)
-		}
+	builtinNames := catalog.BuiltinNames()
+	all := make([]*catalog.Catalog, len(builtinNames))
+	var loading sync.WaitGroup
+	for i, name := range builtinNames {
+		loading.Go(func() {
+			all[i], _ = catalog.Builtin(name) // one that does not load is left out
+		})
 	}
-	return all
+	loading.Wait()
+	return slices.DeleteFunc(all, func(cat *catalog.Catalog) bool { return cat == nil })
 }
 
 // LoadText loads a catalog that extends no file. name stands for it in messages, with .toml added.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/eventname"
@@ -89,7 +88,7 @@ func writeCandidates(text *strings.Builder, candidates []candidate) {
 // usableBuiltins returns the built-ins, less those that are only there to be extended.
 // Those list no processors, and are the parent of another.
 func usableBuiltins() []*catalog.Catalog {
-	all := loadBuiltinsInParallel()
+	all := Builtins()
 	isParent := map[string]bool{}
 	for _, cat := range all {
 		files := model.Of(cat).Files
@@ -98,20 +97,6 @@ func usableBuiltins() []*catalog.Catalog {
 		}
 	}
 	return slices.DeleteFunc(all, func(cat *catalog.Catalog) bool { return isParent[cat.Name()] && !listsCPUs(cat) })
-}
-
-// loadBuiltinsInParallel gives what [Builtins] does. Loading is nearly all the time that a suggestion takes.
-func loadBuiltinsInParallel() []*catalog.Catalog {
-	builtinNames := catalog.BuiltinNames()
-	all := make([]*catalog.Catalog, len(builtinNames))
-	var loading sync.WaitGroup
-	for i, name := range builtinNames {
-		loading.Go(func() {
-			all[i], _ = catalog.Builtin(name) // one that does not load is not suggested
-		})
-	}
-	loading.Wait()
-	return slices.DeleteFunc(all, func(cat *catalog.Catalog) bool { return cat == nil })
 }
 
 func listsCPUs(cat *catalog.Catalog) bool { return model.Of(cat).CPUs != nil }

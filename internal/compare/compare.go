@@ -15,6 +15,7 @@ import (
 	"math"
 
 	"example.com/metricc.git/internal/analysis"
+	"example.com/metricc.git/internal/gate"
 	"example.com/metricc.git/internal/order"
 	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/selection"
@@ -63,7 +64,7 @@ func Run(spec Spec) (*Outcome, error) {
 	if spec.Tolerance < 0 || math.IsNaN(spec.Tolerance) || math.IsInf(spec.Tolerance, 0) {
 		return nil, errors.New("the tolerance must be a number of percent, 0 or more")
 	}
-	if err := checkConditions(spec.FailIf); err != nil {
+	if err := gate.Check(spec.FailIf); err != nil { // even if there is no file to judge
 		return nil, err
 	}
 	c := &comparer{spec: spec}

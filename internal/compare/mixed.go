@@ -7,7 +7,6 @@ import (
 
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/counts"
-	"example.com/metricc.git/internal/gate"
 	"example.com/metricc.git/internal/selection"
 )
 
@@ -163,14 +162,4 @@ func (f *filePair) hasAnOperandOf(g *pairGate) bool {
 		}
 	}
 	return len(g.operands) == 0
-}
-
-// checkConditions refuses a condition that is malformed, even if there is no file to judge.
-func checkConditions(conditions []string) error {
-	for _, condition := range conditions {
-		if _, err := gate.New(condition); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -66,7 +66,7 @@ func (s *side) tallyRow(sample *counts.Sample, repeats int) {
 		if s.isMatched[l.Name] {
 			continue
 		}
-		if _, found := list.FindFold(repeatNames, l.Name); found {
+		if list.ContainsFold(repeatNames, l.Name) {
 			t.repeats = true
 		}
 		// A column of times that goes backwards holds how long each run took, and not when an interval ended.

@@ -121,7 +121,7 @@ func (s *side) sum(spec *source.Spec) (iter.Seq[*counts.Sample], error) {
 func (s *side) sumFindingRepeats(spec *source.Spec, by []string) (iter.Seq[*counts.Sample], error) {
 	sum := s.inputs.NewSum(by)
 	check := func() error { return checkGrowingSum(sum, spec.Paths[0]) }
-	_, hasRuns := list.FindFold(s.inputs.Labels(), label.Run)
+	hasRuns := list.ContainsFold(s.inputs.Labels(), label.Run)
 	if hasRuns || !s.inputs.IsUserNamed() { // a tool numbers its own runs
 		err := s.inputs.AddTo(sum, check)
 		return sum.Samples(), err

@@ -58,6 +58,16 @@ func New(condition string) (*Gate, error) {
 	return &Gate{text: condition, names: names, operands: operands, program: program, root: root}, nil
 }
 
+// Check returns the error of the first condition that [New] refuses, or nil.
+func Check(conditions []string) error {
+	for _, condition := range conditions {
+		if _, err := New(condition); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // AllowNegative says that the true value of a name may be below 0, even if its upper bound is not.
 // The index is that in [Gate.Names].
 func (g *Gate) AllowNegative(index int) { g.operands[index].mayBeNegative = true }

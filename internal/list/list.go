@@ -63,3 +63,15 @@ func Key(names []string) string { return strings.Join(names, "\x00") }
 
 // OrEmpty returns a list that JSON writes as [] and not as null.
 func OrEmpty[T any](items []T) []T { return append([]T{}, items...) }
+
+// Pick returns a new list of the items at the indexes. It is nil if all is.
+func Pick[T any](all []T, indexes []int) []T {
+	if all == nil {
+		return nil
+	}
+	picked := make([]T, len(indexes))
+	for i, index := range indexes {
+		picked[i] = all[index]
+	}
+	return picked
+}

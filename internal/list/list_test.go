@@ -56,3 +56,13 @@ func TestOrEmptyIsNotNullInJSON(t *testing.T) {
 		t.Errorf("got %s", text)
 	}
 }
+
+func TestPickTakesTheOrderOfTheIndexes(t *testing.T) {
+	got := list.Pick([]string{"a", "b", "c"}, []int{2, 0})
+	if !slices.Equal(got, []string{"c", "a"}) {
+		t.Errorf("got %q", got)
+	}
+	if list.Pick[string](nil, []int{2}) != nil {
+		t.Error("no list gives a list")
+	}
+}

@@ -102,13 +102,9 @@ func callsForAllCPUs(c *Counting, opts *catalog.Options) bool {
 	return slices.ContainsFunc(c.Absent, func(absence Absence) bool {
 		name := absence.Metric.Name
 		isFormula := slices.ContainsFunc(opts.Formulas, func(f catalog.Formula) bool { return f.Name == name })
-		isWanted := isFormula || isNamed(opts, name) || len(c.Metrics) == 0
+		isWanted := isFormula || list.ContainsFold(opts.Metrics, name) || len(c.Metrics) == 0
 		return absence.Obstacle == NeedsAllCPUs && isWanted
 	})
-}
-
-func isNamed(opts *catalog.Options, metric string) bool {
-	return slices.ContainsFunc(opts.Metrics, func(name string) bool { return strings.EqualFold(name, metric) })
 }
 
 // options returns what to plan. inputs may be nil.
@@ -155,7 +151,7 @@ func remarkAbsent(catalogName string, absent []Absence, planned int, opts *catal
 	ok := true
 	for _, absence := range absent {
 		metric := absence.Metric
-		named := isNamed(opts, metric.Name)
+		named := list.ContainsFold(opts.Metrics, metric.Name)
 		isInGroup := opts.Groups != nil && !metric.Unbound
 		if absence.Obstacle == NoEvents && (named || isInGroup || planned == 0) {
 			remark(fmt.Sprintf("catalog %s cannot plan %s, which needs %s", catalogName, metric.Name, absence.Reason))

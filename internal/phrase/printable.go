@@ -42,3 +42,12 @@ func PrintableLines(text string) string {
 func OneLine(text string) string {
 	return Printable(strings.Join(strings.Fields(text), " "))
 }
+
+// EachPrintable returns a new list, which is never nil, with [Printable] of each text.
+func EachPrintable(texts []string) []string {
+	printable := make([]string, len(texts))
+	for i, text := range texts {
+		printable[i] = Printable(text)
+	}
+	return printable
+}

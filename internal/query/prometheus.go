@@ -45,8 +45,7 @@ func (e *exporter) summedRepeats(labels []string, opts *catalog.PrometheusOption
 	fixed := slices.AppendSeq(slices.Clone(opts.By), maps.Keys(opts.Match)) // they have one value in each sum
 	var summed []string
 	for _, name := range labels {
-		_, isFixed := list.FindFold(fixed, name)
-		if !isFixed && e.role(name) == label.Repeat {
+		if !list.ContainsFold(fixed, name) && e.role(name) == label.Repeat {
 			summed = append(summed, name)
 		}
 	}

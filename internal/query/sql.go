@@ -58,9 +58,8 @@ func (e *exporter) withoutImplied(labels []string) []string {
 func (e *exporter) withDeclared(all, kept []string) []string {
 	labels := list.Distinct(slices.Concat(kept, all))
 	for _, name := range slices.Concat(e.spec.Source.Concurrent, e.spec.Source.Sequential) {
-		_, found := list.FindFold(labels, name)
 		// Unless a column has that name, input stands for the table itself.
-		if !found && !strings.EqualFold(name, label.Input) {
+		if !list.ContainsFold(labels, name) && !strings.EqualFold(name, label.Input) {
 			labels = append(labels, name)
 		}
 	}

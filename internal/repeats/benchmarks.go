@@ -129,6 +129,5 @@ func describeMedians(runCounts []int) string {
 	if fewest < most {
 		runs = fmt.Sprintf("%d to %d runs", fewest, most)
 	}
-	return "Each value is the median of " + runs + ", and ± is how far the farthest run is from it. " +
-		"--format csv has each run."
+	return "Each value is the median of " + runs + ", " + spreadLegend + " --format csv has each run."
 }

@@ -16,9 +16,11 @@ type joiner struct {
 	remark string // with %d for the number of runs
 }
 
+const spreadLegend = "and ± is how far the farthest run is from it."
+
 // Medians returns a sink that hands next the median and the spread of each metric over the runs.
 func Medians(next analysis.Sink) analysis.Sink {
-	const remark = "Each value is the median of %d runs, and ± is how far the farthest run is from it."
+	const remark = "Each value is the median of %d runs, " + spreadLegend
 	return &joiningSink{next: next, joiner: joiner{join: medianRow, remark: remark}}
 }
 

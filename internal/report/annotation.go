@@ -2,6 +2,7 @@ package report
 
 import (
 	"io"
+	"slices"
 
 	"example.com/metricc.git/internal/analysis"
 	"example.com/metricc.git/internal/report/text"
@@ -18,8 +19,8 @@ func WriteAnnotation(out io.Writer, opts Options, a *analysis.Annotation) error 
 		return err
 	}
 	buffer := sink.NewBuffer()
-	for i := range a.Functions {
-		for _, row := range rowsOfLines(&a.Functions[i]) {
+	for _, function := range a.Functions {
+		for _, row := range slices.Concat(function.LineRows(), function.Unplaced) {
 			buffer.Add(row)
 		}
 		if err := buffer.Flush(); err != nil {
@@ -30,14 +31,4 @@ func WriteAnnotation(out io.Writer, opts Options, a *analysis.Annotation) error 
 		opts.remark(remark)
 	}
 	return sink.End(analysis.Footer{})
-}
-
-func rowsOfLines(f *analysis.AnnotatedFunction) []*analysis.Row {
-	var rows []*analysis.Row
-	for _, file := range f.Files {
-		for _, line := range file.Lines {
-			rows = append(rows, line.Rows...)
-		}
-	}
-	return append(rows, f.Unplaced...)
 }

@@ -6,6 +6,7 @@ import (
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/analysis"
 	"example.com/metricc.git/internal/note"
+	"example.com/metricc.git/internal/phrase"
 	"example.com/metricc.git/internal/report/benchlines"
 	"example.com/metricc.git/internal/report/encode"
 )
@@ -85,6 +86,6 @@ func (u *unshownOfPairs) find(pair *analysis.Pair) {
 
 func withPrintableRemarks(c *analysis.Comparison) *analysis.Comparison {
 	printable := *c
-	printable.Footer.Remarks = printableRemarks(c.Footer.Remarks)
+	printable.Footer.Remarks = phrase.EachPrintable(c.Footer.Remarks)
 	return &printable
 }

@@ -42,17 +42,8 @@ func (s *peopleSink) NewBuffer() analysis.Buffer {
 }
 
 func (s *peopleSink) End(footer analysis.Footer) error {
-	footer.Remarks = printableRemarks(footer.Remarks)
+	footer.Remarks = phrase.EachPrintable(footer.Remarks) // they may quote names from the input
 	return s.writer.Close(footer)
-}
-
-// printableRemarks returns a safe copy of remarks, which may quote names from the input.
-func printableRemarks(remarks []string) []string {
-	var printable []string
-	for _, remark := range remarks {
-		printable = append(printable, phrase.Printable(remark))
-	}
-	return printable
 }
 
 type rowBuffer struct {

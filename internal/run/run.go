@@ -172,10 +172,8 @@ func (r *runner) checkJob() error {
 			return err
 		}
 	}
-	for _, condition := range r.Job.FailIf {
-		if _, err := gate.New(condition); err != nil {
-			return err
-		}
+	if err := gate.Check(r.Job.FailIf); err != nil {
+		return err
 	}
 	if r.isSampled {
 		return r.checkSampling()

@@ -1,13 +1,9 @@
 package selection
 
 import (
-	"slices"
-
 	"example.com/metricc.git/catalog"
+	"example.com/metricc.git/internal/analysis"
 )
-
-// topDownGroup holds the roots of a top-down tree, also those that have no children.
-const topDownGroup = "topdown"
 
 // A Tree is the metrics of a catalog that form top-down, or another tree.
 type Tree struct {
@@ -28,8 +24,8 @@ func NewTree(cat *catalog.Catalog) *Tree {
 	}
 	t := &Tree{levels: map[string]int{}, standsAlone: map[string]bool{}}
 	for _, metric := range metrics {
-		isLoneRoot := metric.Unit == "%" && slices.Contains(metric.Groups, topDownGroup)
-		if metric.Parent == "" && !isParent[metric.Name] && !isLoneRoot {
+		hasRelatives := metric.Parent != "" || isParent[metric.Name]
+		if !hasRelatives && !analysis.IsTopDownRoot(&metric) {
 			continue
 		}
 		t.standsAlone[metric.Name] = metric.Headline > 0 && metric.Unit != "%"

@@ -105,8 +105,7 @@ func noSuchLabel(name string, labels []string) error {
 func (in *Inputs) checkTiming() error {
 	labels := in.Labels()
 	for _, name := range slices.Concat(in.spec.Concurrent, in.spec.Sequential) {
-		_, found := list.FindFold(labels, name)
-		if !found && !strings.EqualFold(name, label.Input) {
+		if !list.ContainsFold(labels, name) && !strings.EqualFold(name, label.Input) {
 			return fmt.Errorf("--concurrent or --sequential: %w", noSuchLabel(name, labels))
 		}
 	}

@@ -116,16 +116,14 @@ func (in *Inputs) readerLabels() []string {
 		return slices.Concat(in.spec.By, wanted)
 	}
 	splitsFunctions := slices.ContainsFunc(wanted, func(name string) bool {
-		_, found := list.FindFold([]string{label.Thread, label.Part, label.Line}, name)
-		return found
+		return list.ContainsFold([]string{label.Thread, label.Part, label.Line}, name)
 	})
 	if splitsFunctions {
 		return append(wanted, label.Function)
 	}
 	// Asking a profile for its files would give a row for each file, and its functions have their files anyway.
 	return slices.DeleteFunc(wanted, func(name string) bool {
-		_, found := list.FindFold([]string{label.Function, label.File, label.Object}, name)
-		return found
+		return list.ContainsFold([]string{label.Function, label.File, label.Object}, name)
 	})
 }
 
@@ -141,7 +139,7 @@ func (in *Inputs) resolveFilters() error {
 		if err := in.checkEachFileHas(spelling); err != nil {
 			return err
 		}
-		_, isKept := list.FindFold(in.spec.By, spelling)
+		isKept := list.ContainsFold(in.spec.By, spelling)
 		if in.spec.Overlaps() && len(in.spec.By) > 0 && !isKept && spelling != label.Input {
 			err := errors.New("inclusive costs overlap, so --where can pick only by a label that the rows keep; " +
 				"add " + spelling + " to --by")
@@ -157,7 +155,7 @@ func (in *Inputs) checkEachFileHas(name string) error {
 		return nil
 	}
 	for _, f := range in.files {
-		if _, ok := list.FindFold(f.labels, name); !ok {
+		if !list.ContainsFold(f.labels, name) {
 			return fmt.Errorf("--where: %s: %w", f.name, noSuchLabel(name, f.labels))
 		}
 	}

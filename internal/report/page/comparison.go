@@ -92,7 +92,7 @@ func WriteComparison(out io.Writer, c *analysis.Comparison, journal *Journal) er
 	d.Catalog = cmp.Or(phrase.List(k.catalogs), d.Catalog)
 	d.Remarks = slices.Concat(topRemarks(c.Footer), c.Footer.Remarks, k.before.remarks())
 	if c.Summary.Skipped != nil {
-		skipped := phrase.List(printable(c.Summary.Skipped))
+		skipped := phrase.List(phrase.EachPrintable(c.Summary.Skipped))
 		d.Remarks = append(d.Remarks, "Skipped, since no counts were found there: "+skipped)
 	}
 	d.Tables[oldTable] = tableOf(k.before.records, c.Header.Labels, k.before.metrics)
@@ -191,7 +191,7 @@ func (k *pairKeeper) addMovers(pair *analysis.Pair) {
 
 func (k *pairKeeper) describe(summary *analysis.Summary) *comparison {
 	c := &comparison{
-		Problems:  printable(summary.Problems),
+		Problems:  phrase.EachPrintable(summary.Problems),
 		Standings: columnOf(k.pairs, func(pair *keptPair) analysis.Standing { return pair.standing }),
 		Leading:   columnOf(k.pairs, func(pair *keptPair) int { return pair.leading }),
 		FailsGate: columnOf(k.pairs, func(pair *keptPair) bool { return pair.failsGate }),
@@ -206,7 +206,7 @@ func (k *pairKeeper) describe(summary *analysis.Summary) *comparison {
 		c.Means = append(c.Means, mean{Metric: phrase.Printable(m.Metric), Percent: percent, Pairs: m.Pairs})
 	}
 	if summary.Gate != nil {
-		c.Gate = &gate{Passed: summary.Gate.Passed, Reasons: printable(summary.Gate.Reasons)}
+		c.Gate = &gate{Passed: summary.Gate.Passed, Reasons: phrase.EachPrintable(summary.Gate.Reasons)}
 	}
 	for _, metric := range k.before.metrics {
 		c.Changes[metric] = k.changesOf(metric)

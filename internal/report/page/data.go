@@ -87,7 +87,7 @@ type node struct {
 // newData fills in all that the header and the journal give. The journal may be nil.
 func newData(h *analysis.Header, journal *Journal, g *glossary) *data {
 	d := &data{
-		Inputs:      printable(h.Inputs),
+		Inputs:      phrase.EachPrintable(h.Inputs),
 		Catalog:     catalogName(h.Catalog, h.Version),
 		Metrics:     describeMetrics(h.Metrics),
 		Lacking:     describeMetrics(h.Lacking),
@@ -104,7 +104,7 @@ func newData(h *analysis.Header, journal *Journal, g *glossary) *data {
 		d.Title = "Metrics"
 	}
 	if journal != nil {
-		d.Flags = printable(journal.Flags)
+		d.Flags = phrase.EachPrintable(journal.Flags)
 		d.Warnings = journal.Remarks()
 	}
 	for _, name := range h.Labels {
@@ -138,14 +138,6 @@ func catalogName(name, version string) string {
 	return phrase.Printable(strings.TrimSpace(name + " " + version))
 }
 
-func printable(texts []string) []string {
-	safe := make([]string, len(texts))
-	for i, text := range texts {
-		safe[i] = phrase.Printable(text)
-	}
-	return safe
-}
-
 func describeMetrics(metrics []catalog.Metric) []metric {
 	described := make([]metric, len(metrics))
 	for i, m := range metrics {
@@ -154,14 +146,14 @@ func describeMetrics(metrics []catalog.Metric) []metric {
 			Title:       phrase.OneLine(m.Title),
 			Description: phrase.OneLine(m.Description),
 			Unit:        phrase.Printable(m.Unit),
-			Formulas:    printable(m.Formulas),
+			Formulas:    phrase.EachPrintable(m.Formulas),
 			Threshold:   phrase.Printable(m.Threshold),
 			Advice:      phrase.OneLine(m.Advice),
 			Source:      phrase.OneLine(m.Source),
 			Better:      m.Better,
 			IsAdditive:  m.Additive,
 			IsTreeRoot:  analysis.IsTopDownRoot(&m),
-			Missing:     printable(m.Missing),
+			Missing:     phrase.EachPrintable(m.Missing),
 		}
 	}
 	return described

@@ -8,6 +8,7 @@ import (
 	"example.com/metricc.git/counts"
 	"example.com/metricc.git/internal/analysis"
 	"example.com/metricc.git/internal/label"
+	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/number"
 	"example.com/metricc.git/internal/phrase"
 )
@@ -75,22 +76,11 @@ func (r *record) size() int {
 
 // keepOnly drops the counts, and all but these metrics.
 func (r *record) keepOnly(metrics []int) {
-	r.values = pick(r.values, metrics)
-	r.marks = pick(r.marks, metrics)
-	r.stdErrs = pick(r.stdErrs, metrics)
-	r.spreads = pick(r.spreads, metrics)
+	r.values = list.Pick(r.values, metrics)
+	r.marks = list.Pick(r.marks, metrics)
+	r.stdErrs = list.Pick(r.stdErrs, metrics)
+	r.spreads = list.Pick(r.spreads, metrics)
 	r.runs = nil
-}
-
-func pick[T any](all []T, indexes []int) []T {
-	if all == nil {
-		return nil
-	}
-	picked := make([]T, len(indexes))
-	for i, index := range indexes {
-		picked[i] = all[index]
-	}
-	return picked
 }
 
 // isApart reports whether sums leave the row out. It is certain only when the input has ended.

@@ -26,10 +26,14 @@ type listing struct {
 // Annotation lays out annotated source. Each function starts with a row that has its total.
 func Annotation(a *analysis.Annotation) *Sheet {
 	l := &listing{annotation: a, sheet: &Sheet{}, table: &Table{}}
+	var lines []*analysis.Row
+	for _, function := range a.Functions {
+		lines = append(lines, function.LineRows()...)
+	}
 	var shown []int
 	for i := range a.Header.Metrics {
 		shown = append(shown, i)
-		l.sheet.shareScaleOfRows(&a.Header.Metrics[i], lineRows(a), i)
+		l.sheet.shareScaleOfRows(&a.Header.Metrics[i], lines, i)
 	}
 	l.table.Columns = metricColumns(a.Header, shown)
 	for _, name := range a.Variants {
@@ -46,19 +50,6 @@ func Annotation(a *analysis.Annotation) *Sheet {
 	l.sheet.Tables = []*Table{l.table}
 	l.sheet.addRemarks(analysis.Footer{Remarks: a.Remarks}, 0)
 	return l.sheet
-}
-
-// lineRows returns the costs of all the lines that are shown.
-func lineRows(a *analysis.Annotation) []*analysis.Row {
-	var rows []*analysis.Row
-	for _, function := range a.Functions {
-		for _, file := range function.Files {
-			for _, line := range file.Lines {
-				rows = append(rows, line.Rows...)
-			}
-		}
-	}
-	return rows
 }
 
 func (l *listing) addFunction(f *analysis.AnnotatedFunction) {

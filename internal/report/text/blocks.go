@@ -3,6 +3,7 @@ package text
 import (
 	"slices"
 
+	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/report/sheet"
 )
 
@@ -48,21 +49,13 @@ func withoutSamples(tables []*sheet.Table, isLeftOut func(column int) bool) []*s
 	}
 	var copies []*sheet.Table
 	for _, t := range tables {
-		narrower := &sheet.Table{Title: t.Title, Columns: pick(t.Columns, kept)}
+		narrower := &sheet.Table{Title: t.Title, Columns: list.Pick(t.Columns, kept)}
 		first := slices.IndexFunc(narrower.Columns, func(c sheet.Column) bool { return c.Numeric })
 		narrower.Columns[first].Drop = sheet.Sacrifice{}
 		for _, row := range t.Rows {
-			narrower.Rows = append(narrower.Rows, pick(row, kept))
+			narrower.Rows = append(narrower.Rows, list.Pick(row, kept))
 		}
 		copies = append(copies, narrower)
 	}
 	return copies
-}
-
-func pick[T any](all []T, indexes []int) []T {
-	picked := make([]T, len(indexes))
-	for i, index := range indexes {
-		picked[i] = all[index]
-	}
-	return picked
 }
