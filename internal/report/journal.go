@@ -1,10 +1,6 @@
 package report
 
 import (
-	"cmp"
-	"io"
-
-	"example.com/metricc.git/internal/analysis"
 	"example.com/metricc.git/internal/report/page"
 )
 
@@ -32,33 +28,4 @@ func (o Options) NoteFailures(failures []string) {
 	for _, failure := range failures {
 		o.journal.Remark(failure)
 	}
-}
-
-// Write gives produce a sink that writes to out. An HTML page is written only
-// when produce returns, so that it also has the remarks that follow the last row.
-func Write(out io.Writer, opts Options, produce func(analysis.Sink) error) error {
-	if opts.Format.hasStacks() {
-		return writeStacks(out, opts, produce)
-	}
-	if opts.Format != HTML {
-		return produce(New(out, opts))
-	}
-	held := &heldSink{Sink: New(out, opts)}
-	err := produce(held)
-	if held.footer == nil {
-		return err
-	}
-	endErr := held.Sink.End(*held.footer)
-	return cmp.Or(endErr, err)
-}
-
-// A heldSink keeps the footer, and leaves the sink open.
-type heldSink struct {
-	analysis.Sink
-	footer *analysis.Footer
-}
-
-func (s *heldSink) End(footer analysis.Footer) error {
-	s.footer = &footer
-	return nil
 }

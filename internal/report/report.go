@@ -13,6 +13,7 @@
 package report
 
 import (
+	"cmp"
 	"io"
 
 	"example.com/metricc.git/internal/analysis"
@@ -87,6 +88,35 @@ func New(out io.Writer, opts Options) analysis.Sink {
 		return &benchSink{programSink: programSink{out: out, opts: opts}}
 	}
 	return &peopleSink{out: out, opts: opts}
+}
+
+// Write gives produce a sink that writes to out. An HTML page is written only
+// when produce returns, so that it also has the remarks that follow the last row.
+func Write(out io.Writer, opts Options, produce func(analysis.Sink) error) error {
+	if opts.Format.hasStacks() {
+		return writeStacks(out, opts, produce)
+	}
+	if opts.Format != HTML {
+		return produce(New(out, opts))
+	}
+	held := &heldSink{Sink: New(out, opts)}
+	err := produce(held)
+	if held.footer == nil {
+		return err
+	}
+	endErr := held.Sink.End(*held.footer)
+	return cmp.Or(endErr, err)
+}
+
+// A heldSink keeps the footer, and leaves the sink open.
+type heldSink struct {
+	analysis.Sink
+	footer *analysis.Footer
+}
+
+func (s *heldSink) End(footer analysis.Footer) error {
+	s.footer = &footer
+	return nil
 }
 
 // WriteComparison writes a comparison to out. It does not change the comparison.

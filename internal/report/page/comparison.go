@@ -10,7 +10,6 @@ import (
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/analysis"
 	"example.com/metricc.git/internal/phrase"
-	"example.com/metricc.git/internal/report/text"
 )
 
 // A comparison has the verdict, and what the tables of the old and the new side lack. Its lists follow their rows.
@@ -229,18 +228,4 @@ func (k *pairKeeper) changesOf(metric int) changeColumn {
 		column.Ps = columnOf(changes, func(c *keptChange) float64 { return c.p })
 	}
 	return column
-}
-
-// plainComparison is the text output of the first pairs.
-func plainComparison(c *analysis.Comparison) (string, error) {
-	short := *c
-	beyond := c.Pairs.Len() - plainRows
-	if beyond > 0 {
-		short.Pairs = analysis.NewPairs(plainRows, c.Pairs.At)
-		short.Folded = max(0, c.Folded-beyond)
-		short.Footer.Remarks = append(slices.Clone(c.Footer.Remarks), needsScript(beyond))
-	}
-	var out strings.Builder
-	err := text.WriteComparison(&out, &short, text.Terminal{})
-	return out.String(), err
 }

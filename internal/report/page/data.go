@@ -123,17 +123,6 @@ func newData(h *analysis.Header, journal *Journal, g *glossary) *data {
 	return d
 }
 
-// introduction is what the text report needs in front of it, to stand for the page.
-func (d *data) introduction() string {
-	lines := []string{
-		d.Title,
-		strings.TrimSpace("catalog " + d.Catalog + " " + strings.Join(d.Flags, " ")),
-		"This is the short form of the report. The charts and the whole table need JavaScript.",
-		"",
-	}
-	return strings.Join(slices.Concat(lines, d.Warnings), "\n") + "\n\n"
-}
-
 func catalogName(name, version string) string {
 	return phrase.Printable(strings.TrimSpace(name + " " + version))
 }

@@ -17,6 +17,8 @@ import (
 const (
 	maxCaveats  = 2000
 	maxPrograms = 100
+	// maxProgramsWithTotals leaves room for the programs of the totals, which come last.
+	maxProgramsWithTotals = 2 * maxPrograms
 )
 
 // The codes of the caveats that are no notes.
@@ -98,6 +100,19 @@ func newGlossary(header *analysis.Header) *glossary {
 		inDoubt:  map[boundInvariant][]int{},
 		recent:   make([]recentMark, len(header.Metrics)),
 	}
+}
+
+// mainMetrics returns the metrics that a table shows at first, and the roots of the trees.
+func (g *glossary) mainMetrics() []int {
+	main := headline(g.header)
+	for _, section := range g.sections {
+		for _, root := range section.Roots {
+			if section.IsTree && !slices.Contains(main, root.Index) {
+				main = append(main, root.Index)
+			}
+		}
+	}
+	return main
 }
 
 func (g *glossary) caveatOf(code, message string) int {

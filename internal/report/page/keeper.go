@@ -1,9 +1,11 @@
 package page
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
+	"example.com/metricc.git/internal/phrase"
 	"example.com/metricc.git/internal/report/series"
 )
 
@@ -116,6 +118,25 @@ func (k *keeper) thin() {
 	k.isThinned = true
 }
 
+// remarks says what the table lacks.
+func (k *keeper) remarks() []string {
+	var remarks []string
+	if k.isSlim {
+		remarks = append(remarks, "The input is too large for a page, so its rows have only the main metrics, "+
+			"and no counts. The totals have all. Choose other metrics with -m, or fewer rows with --where.")
+	}
+	if k.isThinned {
+		remarks = append(remarks, fmt.Sprintf("The series are thinned from %s to %s. In each stretch of time, "+
+			"each keeps the rows with its highest and its lowest values. The totals are of all the rows.",
+			phrase.Count(k.seen-k.leftOut, "row"), phrase.Count(len(k.records), "row")))
+	}
+	if k.leftOut > 0 {
+		remarks = append(remarks, fmt.Sprintf("A page has no room for the last %s; --format csv has all.",
+			phrase.Count(k.leftOut, "row")))
+	}
+	return remarks
+}
+
 // hasTimes reports whether most of the records have a time. A few, such as a row of totals, may lack one.
 func hasTimes(records []*record) bool {
 	timed := 0
@@ -125,4 +146,13 @@ func hasTimes(records []*record) bool {
 		}
 	}
 	return 2*timed > len(records)
+}
+
+// indexes returns 0 to n-1.
+func indexes(n int) []int {
+	all := make([]int, n)
+	for i := range all {
+		all[i] = i
+	}
+	return all
 }

@@ -1,24 +1,14 @@
 package page
 
 import (
-	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"example.com/metricc.git/counts"
 	"example.com/metricc.git/internal/analysis"
 	"example.com/metricc.git/internal/label"
 	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/phrase"
-	"example.com/metricc.git/internal/report/text"
-)
-
-const (
-	// plainRows is how many rows the text report in a page has.
-	plainRows = 50
-	// maxProgramsWithTotals leaves room for the programs of the totals, which come last.
-	maxProgramsWithTotals = 2 * maxPrograms
 )
 
 // A Writer gathers the rows of one result, and writes the page when it is closed.
@@ -45,19 +35,6 @@ func NewWriter(out io.Writer, header *analysis.Header, journal *Journal) *Writer
 	w.placer = newPlacer(header)
 	w.breakdown = analysis.NewBreakdown(header)
 	return w
-}
-
-// mainMetrics returns the metrics that a table shows at first, and the roots of the trees.
-func (g *glossary) mainMetrics() []int {
-	main := headline(g.header)
-	for _, section := range g.sections {
-		for _, root := range section.Roots {
-			if section.IsTree && !slices.Contains(main, root.Index) {
-				main = append(main, root.Index)
-			}
-		}
-	}
-	return main
 }
 
 // Write takes the next rows, with their bases. They must not change afterwards.
@@ -143,58 +120,4 @@ func topRemarks(footer analysis.Footer) []string {
 		return nil
 	}
 	return []string{phrase.Count(footer.LeftOut, "more row") + " left out by --top."}
-}
-
-// remarks says what the table lacks.
-func (k *keeper) remarks() []string {
-	var remarks []string
-	if k.isSlim {
-		remarks = append(remarks, "The input is too large for a page, so its rows have only the main metrics, "+
-			"and no counts. The totals have all. Choose other metrics with -m, or fewer rows with --where.")
-	}
-	if k.isThinned {
-		remarks = append(remarks, fmt.Sprintf("The series are thinned from %s to %s. In each stretch of time, "+
-			"each keeps the rows with its highest and its lowest values. The totals are of all the rows.",
-			phrase.Count(k.seen-k.leftOut, "row"), phrase.Count(len(k.records), "row")))
-	}
-	if k.leftOut > 0 {
-		remarks = append(remarks, fmt.Sprintf("A page has no room for the last %s; --format csv has all.",
-			phrase.Count(k.leftOut, "row")))
-	}
-	return remarks
-}
-
-// plainReport is the text output of the totals, and of the first rows.
-func (w *Writer) plainReport(footer analysis.Footer) (string, error) {
-	var out strings.Builder
-	if footer.Totals != nil {
-		ofTotals := *w.header
-		ofTotals.Moment = ""
-		ofTotals.SortedBy = ""
-		ofTotals.Profile = false
-		out.WriteString("All rows together\n\n")
-		totals := footer.Totals[:min(plainRows, len(footer.Totals))]
-		if err := writeText(&out, &ofTotals, totals, analysis.Footer{}); err != nil {
-			return "", err
-		}
-		out.WriteString("\n")
-	}
-	if w.rows.seen > len(w.first) {
-		footer.Remarks = append(slices.Clone(footer.Remarks), needsScript(w.rows.seen-len(w.first)))
-	}
-	footer.Totals = nil
-	err := writeText(&out, w.header, w.first, footer)
-	return out.String(), err
-}
-
-func needsScript(rows int) string {
-	return phrase.Count(rows, "more row") + " can be seen with JavaScript."
-}
-
-func writeText(out io.Writer, header *analysis.Header, rows []*analysis.Row, footer analysis.Footer) error {
-	writer := text.NewWriter(out, header, text.Terminal{})
-	if err := writer.Write(rows); err != nil {
-		return err
-	}
-	return writer.Close(footer)
 }
