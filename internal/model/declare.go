@@ -120,7 +120,7 @@ func (d *decoder) bindTarget(binding *tomldoc.Value) *Def {
 	case bindable && old.Pos.File == d.file && old.Alternatives[0].Formula.Pos.File != d.file:
 		// A table of this file has overridden other keys of a definition that a parent has bound.
 		if override == nil {
-			d.fail(binding.KeyPos, CodeDuplicate, "a parent already binds %s; set override = true here too", old.Label())
+			d.fail(binding.KeyPos, CodeDuplicate, "a parent binds %s; set override = true here too", old.Label())
 			return nil
 		}
 		return old
