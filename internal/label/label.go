@@ -83,12 +83,10 @@ func RoleOf(name string) Role {
 // Overrule returns the role of a label for elapsed time, given the labels that the user
 // says are concurrent and sequential. The intervals of a series are sequential already.
 func Overrule(name string, role Role, concurrent, sequential []string) Role {
-	_, isConcurrent := list.FindFold(concurrent, name)
-	_, isSequential := list.FindFold(sequential, name)
 	switch {
-	case isConcurrent:
+	case list.ContainsFold(concurrent, name):
 		return Place
-	case isSequential && role != Moment:
+	case list.ContainsFold(sequential, name) && role != Moment:
 		return Repeat
 	case role == Unknown && strings.EqualFold(name, Date): // 10:00 on two days is two times
 		return Repeat

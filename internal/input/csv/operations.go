@@ -18,8 +18,7 @@ func (w *wide) isCounterOfBenchmarks(name string) bool {
 // wantsPerOp reports whether the command names a per-op metric that is no column of the table, or takes differences.
 func (w *wide) wantsPerOp() bool {
 	return w.Cumulative || slices.ContainsFunc(w.Request.Names, func(name string) bool {
-		_, isColumn := list.FindFold(w.names, name)
-		return eventname.CostOf(name) != "" && !isColumn
+		return eventname.CostOf(name) != "" && !list.ContainsFold(w.names, name)
 	})
 }
 

@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"example.com/metricc.git/internal/input/format"
 	"example.com/metricc.git/internal/input/record"
 	"example.com/metricc.git/internal/input/text"
+	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/number"
 	"example.com/metricc.git/internal/phrase"
 	"example.com/metricc.git/internal/phrase/hint"
@@ -142,7 +142,7 @@ func (t *table) wholeRows() [][]string {
 
 // isLabel reports whether a column is a label even if it holds numbers.
 func (t *table) isLabel(name string) bool {
-	return namesLabels(name) || slices.ContainsFunc(t.By, func(by string) bool { return strings.EqualFold(by, name) })
+	return namesLabels(name) || list.ContainsFold(t.By, name)
 }
 
 // decideDecimal sets the decimal mark. Unless the user gave it, the first count

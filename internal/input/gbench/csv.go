@@ -114,13 +114,10 @@ func (h *header) cellsOf(line string) ([]string, error) {
 // for each column. The results of such commands are a released interface. docs/benchmarks.md lists the rules.
 func usesPlainTable(columns []string, ctx *record.Context) bool {
 	named := slices.Concat(ctx.Request.Names, ctx.By)
-	isColumn := func(name string) bool {
-		_, found := list.FindFold(columns, name)
-		return found
-	}
 	needsBenchmarks := func(name string) bool {
 		isLabel := strings.EqualFold(name, label.Benchmark) || strings.EqualFold(name, label.Run)
-		return !isColumn(name) && (isLabel || eventname.IsBenchmarkCounter(name) || eventname.CostOf(name) != "")
+		isOfBenchmarks := isLabel || eventname.IsBenchmarkCounter(name) || eventname.CostOf(name) != ""
+		return isOfBenchmarks && !list.ContainsFold(columns, name)
 	}
 	isFixed := func(name string) bool { return slices.Contains(fixedColumns, strings.ToLower(name)) }
 	switch {
@@ -147,7 +144,7 @@ type csvReader struct {
 func (h *header) read(input *text.Reader, ctx *record.Context) (*record.Source, error) {
 	r := &csvReader{table: table{ctx: ctx}, logPrefix: h.prefix}
 	isCounter := func(column string) bool { return !slices.Contains(fixedColumns, column) && ctx.Knows(column) }
-	_, groupsByName := list.FindFold(ctx.By, keyName)
+	groupsByName := list.ContainsFold(ctx.By, keyName)
 	showsKnownCounters := len(ctx.Request.Names) == 0 && slices.ContainsFunc(h.columns, isCounter)
 	r.keepsName = groupsByName || showsKnownCounters // as a plain table would have it
 	err := input.Each(func(raw []byte) error { return r.parseLine(string(raw), input.Unended) })

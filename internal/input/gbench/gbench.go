@@ -183,8 +183,7 @@ func (t *table) resultOf(r *row) suite.Result {
 }
 
 func (t *table) isAskedFor(name string) bool {
-	_, found := list.FindFold(t.ctx.Request.Names, name)
-	return found
+	return list.ContainsFold(t.ctx.Request.Names, name)
 }
 
 // setMachine records what tells machines apart. Google Benchmark does not name the CPU,

@@ -11,6 +11,7 @@ import (
 	"example.com/metricc.git/internal/input/record"
 	"example.com/metricc.git/internal/input/text"
 	"example.com/metricc.git/internal/label"
+	"example.com/metricc.git/internal/list"
 )
 
 const (
@@ -73,8 +74,7 @@ func (l *layout) open(input *text.Reader, ctx *record.Context) (*record.Source, 
 		runNumber: 1,
 	}
 	if l.hasStamps { // the first intervals are handed on before a second run is met
-		isRun := func(name string) bool { return strings.EqualFold(name, label.Run) }
-		s.labelRuns = slices.ContainsFunc(ctx.By, isRun) || hasSecondRun(input, newMixture(l.newNotation(), ctx))
+		s.labelRuns = list.ContainsFold(ctx.By, label.Run) || hasSecondRun(input, newMixture(l.newNotation(), ctx))
 	}
 	first := s.gather()
 	if len(first) == 0 {
