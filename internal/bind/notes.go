@@ -170,10 +170,7 @@ func (b *Binder) ZeroDivisorNote(division graph.ID) note.Note {
 // describeOperand returns the text of an operand, with its input column if that has another name.
 func (b *Binder) describeOperand(operand Operand) string {
 	const maxBytes = 160
-	text := operand.Node.String()
-	if len(text) > maxBytes {
-		text = strings.ToValidUTF8(text[:maxBytes], "") + "…"
-	}
+	text := phrase.Clip(operand.Node.String(), maxBytes)
 	if operand.Name == nil {
 		return text
 	}

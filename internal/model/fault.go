@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/metricc.git/internal/failure"
+	"example.com/metricc.git/internal/phrase"
 	"example.com/metricc.git/internal/syntax"
 	"example.com/metricc.git/internal/tomldoc"
 )
@@ -124,6 +125,9 @@ type Fault struct {
 // maxFaults bounds the work spent on a file that is not a catalog at all.
 const maxFaults = 500
 
+// maxMessage is the most bytes of a message, which may quote the file.
+const maxMessage = 600
+
 // Faults collects faults. The zero value is ready.
 type Faults struct {
 	List   []Fault
@@ -160,7 +164,7 @@ func (fs *Faults) Add(pos Pos, code Code, format string, args ...any) {
 		Column:  utf8.RuneCountInString(text[:offset]) + 1,
 		Warning: warning,
 		Code:    code,
-		Message: shorten(fmt.Sprintf(format, args...)),
+		Message: phrase.Clip(fmt.Sprintf(format, args...), maxMessage),
 		Excerpt: syntax.Caret(text, offset),
 	})
 }
@@ -170,14 +174,6 @@ func (fs *Faults) noteCause(err error) {
 	if errors.Is(err, failure.ErrLimit) {
 		fs.IsPastLimit = true
 	}
-}
-
-func shorten(message string) string {
-	const limit = 600
-	if len(message) > limit {
-		return strings.ToValidUTF8(message[:limit], "") + "…"
-	}
-	return message
 }
 
 // Sorted returns the faults by file, line and column, without repeats. The files

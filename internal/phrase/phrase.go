@@ -21,6 +21,14 @@ func List(words []string) string {
 	}
 }
 
+// Clip returns a long text cut to so many bytes, without a broken character, and with "…" after it.
+func Clip(text string, bytes int) string {
+	if len(text) <= bytes {
+		return text
+	}
+	return strings.ToValidUTF8(text[:bytes], "") + "…"
+}
+
 // Count joins a number and a noun, as in "1 row" or "2,000 rows".
 func Count(n int, noun string) string {
 	if n != 1 {
