@@ -59,7 +59,7 @@ func Terms(event string) (base string, terms Encoding) {
 	}
 	base = strings.Join(words, ".")
 	pmu := strings.TrimPrefix(spec.pmu, "uncore_")
-	if pmu != "" && pmu != corePMU {
+	if pmu != "" && pmu != CorePMU {
 		base = strings.TrimSuffix(pmu+"/"+base, "/")
 	}
 	return base, terms
@@ -158,6 +158,20 @@ func (l Layout) Decode(code uint64) (Encoding, bool) {
 	}
 	delete(terms, "ignored")
 	return terms, unexplained == 0 && len(l) > 0
+}
+
+// Encode packs terms into a raw code. It fails if a value does not fit the bits of its term.
+func (l Layout) Encode(terms Encoding) (code uint64, ok bool) {
+	for name, value := range terms {
+		for _, bit := range l[name] {
+			code |= (value & 1) << bit
+			value >>= 1
+		}
+		if value != 0 {
+			return 0, false
+		}
+	}
+	return code, true
 }
 
 // RawCode reads perf's spelling of a raw event, such as r01c2.

@@ -13,12 +13,10 @@ import (
 	"strings"
 )
 
-// WallTime is the event that holds elapsed time, in seconds.
-const WallTime = "duration_time"
+// CorePMU is perf's name for the counters of a core that is not hybrid.
+const CorePMU = "cpu"
 
 const (
-	// corePMU is perf's name for the counters of a core that is not hybrid.
-	corePMU = "cpu"
 	// powerPMU is the PMU of POWER's hypervisor, which counts on each chip or core.
 	powerPMU = "hv_24x7"
 
@@ -88,7 +86,7 @@ func (n *Name) cutPlaces(spec slashedName) string {
 		}
 	}
 	pmu := n.cutPMU(spec.pmu)
-	if pmu == corePMU && !strings.ContainsAny(body, ",=") {
+	if pmu == CorePMU && !strings.ContainsAny(body, ",=") {
 		return body + modifiers // cpu/cycles/ is plain cycles
 	}
 	return pmu + "/" + body + "/" + strings.TrimPrefix(modifiers, ":")
@@ -96,9 +94,9 @@ func (n *Name) cutPlaces(spec slashedName) string {
 
 // cutPMU moves a kind of core, or the number of a box as in uncore_imc_0, into n. It returns the general PMU.
 func (n *Name) cutPMU(pmu string) string {
-	if isCoreKind(pmu) {
+	if IsCoreKind(pmu) {
 		n.PMU = pmu
-		return corePMU
+		return CorePMU
 	}
 	underscore := strings.LastIndexByte(pmu, '_')
 	suffix := pmu[underscore+1:]
@@ -145,7 +143,7 @@ func (n *Name) cutTag(name string) string {
 		n.Scale = scale
 	case inParentheses || looksLikeUnit(tag):
 		return name
-	case isCoreKind(tag):
+	case IsCoreKind(tag):
 		n.PMU = tag
 	case strings.ContainsAny(tag, decimalDigits):
 		n.Box = tag
@@ -196,8 +194,8 @@ func areModifiers(letters string) bool {
 	return strings.ContainsAny(letters, "ukhp") && strings.Trim(letters, allModifiers) == ""
 }
 
-// isCoreKind reports whether a PMU is that of one kind of core, on Intel, Arm or Apple processors.
-func isCoreKind(pmu string) bool {
+// IsCoreKind reports whether a PMU is that of one kind of core, on Intel, Arm or Apple processors.
+func IsCoreKind(pmu string) bool {
 	switch pmu {
 	case "cpu_core", "cpu_atom", "cpu_lowpower":
 		return true

@@ -22,9 +22,6 @@ const (
 	pmuTypeShift        = 32 // PERF_PMU_TYPE_SHIFT, which picks a kind of core
 )
 
-// corePMU is the kernel's name for the PMU of an x86 core that is not hybrid.
-const corePMU = "cpu"
-
 // A generic is an event that has the same numbers on every processor.
 type generic struct {
 	kind   uint32

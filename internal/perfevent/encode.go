@@ -130,7 +130,7 @@ func withoutPMU(event string) string {
 		return event
 	}
 	_, body, _ := strings.Cut(event, "/")
-	return corePMU + "/" + body
+	return eventname.CorePMU + "/" + body
 }
 
 // encodeOn encodes an event for one PMU, or for "".
@@ -186,7 +186,7 @@ func (e *Encoder) setRaw(event *Event, r request) error {
 		}
 		event.Type = dynamic
 	}
-	pmu := cmp.Or(event.PMU, corePMU)
+	pmu := cmp.Or(event.PMU, eventname.CorePMU)
 	named, err := e.lookUp(r, pmu)
 	if err != nil {
 		return err

@@ -107,7 +107,7 @@ func (m Machine) IsOnCore(event *model.Def) bool {
 		return true
 	}
 	_, isDeclared := m.catalog.PMU.Core(pmu)
-	return isDeclared || isCoreKind(pmu)
+	return isDeclared || eventname.IsCoreKind(pmu)
 }
 
 // Divide separates the events that take a counter of the core from the others.

@@ -10,9 +10,6 @@ import (
 	"example.com/metricc.git/internal/model"
 )
 
-// corePMU is perf's name for the counters of a core that is not hybrid.
-const corePMU = "cpu"
-
 // PMUOf returns the PMU that an event needs, from its pmu key or else from a spelling such as
 // power/energy-pkg/. It is "" for a software event, and for one that any kind of core can count.
 func PMUOf(event *model.Def) string {
@@ -21,14 +18,11 @@ func PMUOf(event *model.Def) string {
 	if pmu == "" && strings.Count(spelling, "/") == 2 {
 		pmu, _, _ = strings.Cut(spelling, "/")
 	}
-	if pmu == corePMU {
+	if pmu == eventname.CorePMU {
 		return ""
 	}
 	return pmu
 }
-
-// isCoreKind reports whether Linux uses this name for the PMU of a kind of core.
-func isCoreKind(pmu string) bool { return eventname.Split(pmu+"/cycles/").PMU != "" }
 
 // IsPrivileged reports whether the event has one of the terms that the catalog reserves for privileged users.
 func (m Machine) IsPrivileged(event *model.Def) bool {
@@ -73,7 +67,7 @@ func (m Machine) Spell(event *model.Def, style model.Style, core string) string 
 	case style == model.ByCode:
 		return withCode(m.catalog.PMU.Layout, event.Encoding, name)
 	}
-	return withTerms(corePMU, event.Encoding, name)
+	return withTerms(eventname.CorePMU, event.Encoding, name)
 }
 
 // withTerms spells an event as pmu/event=0x76,name=NAME/.
@@ -86,15 +80,9 @@ func withTerms(pmu string, encoding eventname.Encoding, name string) string {
 
 // withCode spells an event as r76/name=NAME/, or by its name if the layout cannot hold its encoding.
 func withCode(layout eventname.Layout, encoding eventname.Encoding, name string) string {
-	var code uint64
-	for term, value := range encoding {
-		for _, bit := range layout[term] {
-			code |= (value & 1) << bit
-			value >>= 1
-		}
-		if value != 0 {
-			return name
-		}
+	code, ok := layout.Encode(encoding)
+	if !ok {
+		return name
 	}
 	if !isPlain(name) {
 		return fmt.Sprintf("r%x", code)

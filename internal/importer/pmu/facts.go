@@ -37,7 +37,7 @@ func (t *Table) parse(name string) reference {
 	r.base, r.terms = eventname.Terms(r.Event)
 	r.base, _, _ = strings.Cut(r.base, ".cpu=") // the term that picks the CPUs, as in msr/tsc,cpu=cpu_atom/
 	first, _, isSlashed := strings.Cut(r.Event, "/")
-	if isSlashed && first != corePMU && !strings.Contains(r.base, "/") {
+	if isSlashed && first != eventname.CorePMU && !strings.Contains(r.base, "/") {
 		looksLikeEvent := strings.Contains(r.base, ".") || uncoreOfEvent(r.base) != ""
 		r.startsWithEvent = looksLikeEvent || t.find(r) != nil || t.onSomeKind[r.base]
 		if !r.startsWithEvent {
@@ -76,7 +76,7 @@ func (t *Table) InCoreForm(name string) string {
 	if !t.parse(name).startsWithEvent {
 		return name
 	}
-	return corePMU + "/" + strings.Replace(name, "/", ",", 1)
+	return eventname.CorePMU + "/" + strings.Replace(name, "/", ",", 1)
 }
 
 // Facts combines what known.toml and the source say about an event.
@@ -97,7 +97,7 @@ func (t *Table) Facts(name string) Facts {
 		facts.HalvesCounters = t.halvesCounters(source)
 	}
 	if r.startsWithEvent && facts.IsOnCore() {
-		facts.PMU = corePMU // or else the event's name would be taken for a PMU
+		facts.PMU = eventname.CorePMU // or else the event's name would be taken for a PMU
 	}
 	facts.Hint = cmp.Or(facts.Hint, t.obstacle(r, &facts))
 	return facts
@@ -179,7 +179,7 @@ func (t *Table) obstacle(r reference, facts *Facts) string {
 func SpellWithTerms(base string, terms eventname.Encoding) string {
 	uncore := uncoreOfEvent(base)
 	if uncore == "" {
-		return corePMU + "/" + base + "," + terms.String() + "/"
+		return eventname.CorePMU + "/" + base + "," + terms.String() + "/"
 	}
 	renamed := eventname.Encoding{}
 	for term, value := range terms {

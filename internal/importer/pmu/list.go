@@ -45,12 +45,11 @@ func (t *Table) AddListed(entry *Listed) {
 }
 
 // isCorePMU reports whether perf's name for a PMU is that of a core's.
-// Split takes only whole events, so this and withoutBox put the PMU in front of one.
 func isCorePMU(unit string) bool {
-	return unit == corePMU || unit == "default_core" || eventname.Split(unit+"/cycles/").PMU != ""
+	return unit == eventname.CorePMU || unit == "default_core" || eventname.IsCoreKind(unit)
 }
 
-// withoutBox turns uncore_imc_0 into uncore_imc.
+// withoutBox turns uncore_imc_0 into uncore_imc. Split takes only whole events, so the PMU goes in front of one.
 func withoutBox(pmu string) string {
 	general, _, _ := strings.Cut(eventname.Split(pmu+"/event/").Event, "/")
 	return general

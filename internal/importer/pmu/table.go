@@ -22,7 +22,6 @@ const (
 )
 
 const (
-	corePMU     = "cpu"   // perf's name for the PMU of an x86 core
 	noCounter   = "none"  // a catalog's word for an event that needs no counter of the core
 	fixedPrefix = "fixed" // of a catalog's names for fixed counters
 
@@ -76,7 +75,7 @@ func (t *Table) AddKind(unit string) {
 
 // isKind reports whether a PMU is that of one kind of core of a hybrid Intel processor.
 func isKind(unit string) bool {
-	return strings.HasPrefix(unit, HybridPrefix) && eventname.Split(unit+"/cycles/").PMU == unit
+	return strings.HasPrefix(unit, HybridPrefix) && eventname.IsCoreKind(unit)
 }
 
 func (t *Table) add(unit, name string, e *event) {
@@ -95,7 +94,7 @@ func (t *Table) add(unit, name string, e *event) {
 func (t *Table) Add(entry *Entry) {
 	e := &event{description: entry.BriefDescription}
 	t.add(entry.Unit, entry.EventName, e)
-	if entry.Unit != "" && !strings.HasPrefix(entry.Unit, corePMU) {
+	if entry.Unit != "" && !strings.HasPrefix(entry.Unit, eventname.CorePMU) {
 		e.offCore = true
 		e.pmu = uncoreNamed(entry.Unit)
 		return

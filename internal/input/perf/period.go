@@ -122,7 +122,7 @@ func (s *series) storeLast() {
 	}
 	parts := eventname.Split(last.event)
 	name := parts.Event
-	if isRunTime(name) { // perf shows it on one CPU only, but it is the whole period's
+	if eventname.IsRunTime(name) { // perf shows it on one CPU only, but it is the whole period's
 		_, taken := s.times[name]
 		if !taken && last.cell.Absence == "" {
 			s.times[name] = last.cell

@@ -174,7 +174,7 @@ func countRounding(r *heldRow) float64 {
 	switch {
 	case isClock(r.event):
 		return clockRounding
-	case isRunTime(eventname.Split(r.event).Event):
+	case eventname.IsRunTime(eventname.Split(r.event).Event):
 		return 1 / nanosecondsPerSecond
 	}
 	return 1

@@ -91,11 +91,6 @@ type notation interface {
 // isClock reports whether an event is the CPU time that perf divides its rates by.
 func isClock(event string) bool { return eventname.IsClock(eventname.Split(event).Event) }
 
-// isRunTime reports whether an event is one of the times of a whole run.
-func isRunTime(event string) bool {
-	return event == eventname.WallTime || event == eventname.UserTime || event == eventname.SystemTime
-}
-
 func (r *row) hasPercentages() bool { return r.variance > 0 || r.running != allTheTime }
 
 // isAnnotated reports whether the row has a percentage or a metric, as other programs' counts do not.
