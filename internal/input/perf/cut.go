@@ -91,7 +91,7 @@ func lacksWords(text string) bool {
 func (p *plain) isWholeName(event string) bool {
 	mayLackModifier := p.hasModifiers && !strings.Contains(strings.TrimSuffix(event, ":"), ":")
 	name := eventname.Split(event).Event
-	return !mayLackModifier && (p.Knows(name) || name == "cycles" || name == "instructions")
+	return !mayLackModifier && isKnown(p.Context, name)
 }
 
 // commonLabels are the labels of metrics in whose middle a row of -x is seen to stop.

@@ -198,11 +198,16 @@ func (p *plain) looksLikeEvent(event string) bool { return looksLikeEvent(p.Cont
 func looksLikeEvent(ctx *record.Context, event string) bool {
 	name := eventname.Split(event).Event
 	_, isRaw := eventname.RawCode(name)
-	if isRaw || ctx.Knows(name) || name == "cycles" || name == "instructions" || name == "branches" {
+	if isRaw || isKnown(ctx, name) || name == "branches" {
 		return true
 	}
 	isCompound := strings.ContainsAny(strings.Trim(name, "-_./:"), "-_./")
 	return isCompound && !strings.ContainsAny(name[:1], `0123456789/.("'`) // not a date, a path or a quotation
+}
+
+// isKnown reports whether the catalog has an event, or it is one that nearly every run of perf counts.
+func isKnown(ctx *record.Context, event string) bool {
+	return ctx.Knows(event) || event == "cycles" || event == "instructions"
 }
 
 // cutComment splits a line at the # that starts a metric.

@@ -24,8 +24,7 @@ type survey struct {
 func (s *survey) addRow(r row) error {
 	s.rows++
 	if !s.hasKnownEvent {
-		name := eventname.Split(r.event).Event
-		s.hasKnownEvent = s.Knows(name) || name == "cycles" || name == "instructions"
+		s.hasKnownEvent = isKnown(s.Context, eventname.Split(r.event).Event)
 	}
 	if r.event != strings.ToUpper(r.event) {
 		s.hasLowerCase = true

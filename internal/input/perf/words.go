@@ -135,15 +135,7 @@ func ungroup(text string, hasFraction bool) (string, bool) {
 	if err != nil || strings.ContainsAny(text, "eE") {
 		return "", false
 	}
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == rune(mark):
-			return '.'
-		case r < '0' || r > '9':
-			return -1
-		}
-		return r
-	}, text), true
+	return number.Plain(text, mark), true
 }
 
 // decimalMark works out the decimal mark of the locale from one number. perf prints 2 or 6 decimals,
