@@ -44,7 +44,7 @@ func lengths(cells []string) (shortest, longest int) {
 func (t *table) above(line, column int, test func(cells []string) bool) []string {
 	var cells []string
 	for _, r := range t.rows {
-		if r.line < line && len(r.cells) == len(t.names) && !t.repeatsHeader(r.cells) && test(r.cells) {
+		if r.line < line && t.isWhole(r.cells) && test(r.cells) {
 			cells = append(cells, r.cells[column])
 		}
 	}

@@ -1,12 +1,10 @@
 package csv
 
 import (
-	"math"
 	"slices"
 
 	"example.com/metricc.git/internal/eventname"
 	"example.com/metricc.git/internal/list"
-	"example.com/metricc.git/internal/number"
 )
 
 // isCounterOfBenchmarks reports whether a column is a built-in counter such as operations. Such numbers
@@ -20,13 +18,4 @@ func (w *wide) wantsPerOp() bool {
 	return w.Cumulative || slices.ContainsFunc(w.Request.Names, func(name string) bool {
 		return eventname.CostOf(name) != "" && !list.ContainsFold(w.names, name)
 	})
-}
-
-// countInLabel returns the number in a cell that is a label too. It returns NaN if the cell has other text.
-func (w *wide) countInLabel(cell string) float64 {
-	count, err := number.Parse(cell, w.decimal)
-	if err != nil {
-		return math.NaN()
-	}
-	return count
 }

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"example.com/metricc.git/internal/number"
 )
 
 // A statistic is what the header of a column says that it is, if it is not a run.
@@ -208,13 +206,4 @@ func (l *long) numbers(cells []string, columns []int) []float64 {
 	}
 	slices.Sort(values)
 	return values
-}
-
-// number returns NaN for a cell that has none. Reading the row reports any fault.
-func (l *long) number(cell string) float64 {
-	v, err := number.Parse(cell, l.decimal)
-	if err != nil {
-		return math.NaN()
-	}
-	return v
 }

@@ -118,11 +118,16 @@ func (t *table) scannerOf(b *record.Batch) *scanner {
 	return &scanner{text: b.Text, separator: t.separator, comments: &t.comments, firstLine: b.Line}
 }
 
+// isWhole reports whether a row has a cell for each column, and is not the header again.
+func (t *table) isWhole(cells []string) bool {
+	return len(cells) == len(t.names) && !t.repeatsHeader(cells)
+}
+
 // sample returns the cells of a column in the first rows, without the absent ones.
 func (t *table) sample(column int) []string {
 	cells := make([]string, 0, len(t.rows))
 	for _, r := range t.rows {
-		if len(r.cells) == len(t.names) && !isAbsent(r.cells[column]) && !t.repeatsHeader(r.cells) {
+		if t.isWhole(r.cells) && !isAbsent(r.cells[column]) {
 			cells = append(cells, r.cells[column])
 		}
 	}
@@ -133,7 +138,7 @@ func (t *table) sample(column int) []string {
 func (t *table) wholeRows() [][]string {
 	rows := make([][]string, 0, len(t.rows))
 	for _, r := range t.rows {
-		if len(r.cells) == len(t.names) && !t.repeatsHeader(r.cells) {
+		if t.isWhole(r.cells) {
 			rows = append(rows, r.cells)
 		}
 	}
@@ -175,6 +180,15 @@ func (t *table) count(s *scanner, pos, column int, event, cell string) (float64,
 		return 0, s.errorf(pos, column, "%s: %s %w", event, record.Excerpt(cell), withDecimalSteps(err))
 	}
 	return v, nil
+}
+
+// number returns NaN for a cell that has none. Unlike count, it reports no fault.
+func (t *table) number(cell string) float64 {
+	v, err := number.Parse(cell, t.decimal)
+	if err != nil {
+		return math.NaN()
+	}
+	return v
 }
 
 // wrongWidth returns the error for a row with too many cells or too few.

@@ -306,7 +306,7 @@ func (w *wide) decodeRow(s *scanner, b *record.Batch, counts []float64) error {
 			b.Labels = append(b.Labels, record.Label{Name: column.label, Value: value})
 			err = s.checkText(s.cellStart, i, value)
 			if column.event != noColumn {
-				counts[column.event] = w.countInLabel(value)
+				counts[column.event] = w.number(value)
 			}
 		case len(cell) > 0:
 			err = s.errorf(s.cellStart, i, "%s is in a column that has no header", record.Excerpt(cell))

@@ -3,7 +3,7 @@
 // The output is recognised by a line with a result, or by the report of a failed benchmark
 // or package. Package benchfmt parses the results. The parser here adds what that
 // passes over: it joins a result that the benchmark's own output has split, and notes
-// failures, skips, crashes and a cut-off end (parse.go). Labels are given last, since
+// failures, skips, crashes and a cut-off end (failures.go). Labels are given last, since
 // only then is it known which configuration keys tell results apart (labels.go).
 package gobench
 

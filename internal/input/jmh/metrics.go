@@ -68,9 +68,7 @@ func parseUnit(text string) (unit, bool) {
 	}
 	u := unit{isThroughput: isThroughput}
 	switch time {
-	case "ns", "us", "ms", "s":
-		u.time = eventname.Scale{Times: 1, Over: eventname.PerSecond(time)}
-	case "min", "hr":
+	case "ns", "us", "ms", "s", "min", "hr":
 		u.time = eventname.ScaleOf(time)
 	case "day":
 		u.time = eventname.Scale{Times: 24 * 60 * 60, Over: 1}
