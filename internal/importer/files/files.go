@@ -149,11 +149,7 @@ func readAll(source io.Reader, path string) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	data, err := io.ReadAll(io.LimitReader(decoded, MaxFileSize+1))
-	if len(data) > MaxFileSize {
-		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", path, MaxFileSize/mebibyte)
-	}
-	return data, err
+	return text.ReadAll(decoded, MaxFileSize, path)
 }
 
 // A Type is what a reader expects a file to be.
@@ -167,21 +163,16 @@ func Decode[T any](f File, want Type) (T, error) {
 	var value T
 	err := json.Unmarshal(f.Data, &value)
 	if invalid, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return value, fmt.Errorf("%s:%d: not valid JSON: %w", f.Path, f.lineAt(invalid.Offset), err)
+		return value, fmt.Errorf("%s:%d: not valid JSON: %w", f.Path, text.LineAt(f.Data, int(invalid.Offset)), err)
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		if mismatch.Field == "" || f.otherKind(want) != "" {
 			return value, f.IsNot(want)
 		}
 		return value, fmt.Errorf("%s:%d: %s is a JSON %s, so this is not %s",
-			f.Path, f.lineAt(mismatch.Offset), mismatch.Field, mismatch.Value, want.Description)
+			f.Path, text.LineAt(f.Data, int(mismatch.Offset)), mismatch.Field, mismatch.Value, want.Description)
 	}
 	return value, err
-}
-
-func (f File) lineAt(offset int64) int {
-	before := f.Data[:min(int(offset), len(f.Data))]
-	return 1 + bytes.Count(before, []byte("\n"))
 }
 
 // Contains reports whether the file has the text anywhere.

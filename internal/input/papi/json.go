@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"example.com/metricc.git/internal/input/record"
+	"example.com/metricc.git/internal/input/text"
 )
 
 // The members of a region that are not counts.
@@ -117,14 +118,15 @@ func decodeListed(data []byte, ctx *record.Context) (output, error) {
 // jsonError gives an error from decode its line.
 func jsonError(data []byte, err error) error {
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		line := lineAt(data, int(syntax.Offset))
+		line := text.LineAt(data, int(syntax.Offset))
 		if isCutOff(data) {
 			return record.Errorf(line, "not valid JSON: PAPI's output is cut off")
 		}
 		return record.Errorf(line, "not valid JSON: %v", err)
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return record.Errorf(lineAt(data, int(mismatch.Offset)), "%s is a JSON %s, which is not what PAPI writes there",
+		line := text.LineAt(data, int(mismatch.Offset))
+		return record.Errorf(line, "%s is a JSON %s, which is not what PAPI writes there",
 			mismatch.Field, mismatch.Value)
 	}
 	return err
@@ -134,8 +136,4 @@ func jsonError(data []byte, err error) error {
 func isCutOff(data []byte) bool {
 	var value json.RawMessage
 	return errors.Is(json.NewDecoder(bytes.NewReader(data)).Decode(&value), io.ErrUnexpectedEOF)
-}
-
-func lineAt(data []byte, offset int) int {
-	return 1 + bytes.Count(data[:min(offset, len(data))], []byte("\n"))
 }

@@ -10,7 +10,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"io"
 	"maps"
 	"math"
 	"slices"
@@ -18,7 +17,6 @@ import (
 	"strings"
 
 	"example.com/metricc.git/internal/eventname"
-	"example.com/metricc.git/internal/failure"
 	"example.com/metricc.git/internal/input/format"
 	"example.com/metricc.git/internal/input/record"
 	"example.com/metricc.git/internal/input/text"
@@ -49,12 +47,9 @@ func hasSignature(head string) bool {
 
 // read reads a record for each thread and region, summed over the region's executions.
 func read(input *text.Reader, ctx *record.Context) (*record.Source, error) {
-	data, err := io.ReadAll(io.LimitReader(input, maxSize+1))
+	data, err := text.ReadAll(input, maxSize, "PAPI's output")
 	if err != nil {
 		return nil, err
-	}
-	if len(data) > maxSize {
-		return nil, failure.Errorf(failure.ErrLimit, "PAPI's output is larger than the limit of %d MiB", maxSize>>20)
 	}
 	file, err := decode(data, ctx)
 	if err != nil {
@@ -136,7 +131,7 @@ func (g *gatherer) add(threadID string, t thread, r region) error {
 		count, err := strconv.ParseFloat(value, 64)
 		if err != nil || math.IsNaN(count) || math.IsInf(count, 0) {
 			offset := max(0, bytes.Index(g.data, []byte(`"`+value+`"`)))
-			return record.Errorf(lineAt(g.data, offset), "%s in region %s: %s is not a number",
+			return record.Errorf(text.LineAt(g.data, offset), "%s in region %s: %s is not a number",
 				event, r.name(), record.Excerpt(value))
 		}
 		sum.counts[event] += count

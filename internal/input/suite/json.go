@@ -206,7 +206,7 @@ func (d *Document) locate(fault error) error {
 }
 
 func (d *Document) lineAt(offset int) int {
-	return d.firstLine + bytes.Count(d.data[:max(0, min(offset, len(d.data)))], []byte("\n"))
+	return d.firstLine - 1 + text.LineAt(d.data, offset)
 }
 
 // A Number is a JSON number that may also be null, or a string such as "NaN" or "+INF". Those give NaN.
