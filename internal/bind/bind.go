@@ -207,15 +207,15 @@ func (b *Binder) input(def *model.Def, column int) Value {
 		b.addNote(&v, note.Note{Code: note.Approximate, Message: caveat})
 	}
 	for _, erratum := range def.Errata {
-		if b.mayApply(erratum) {
+		if b.MayApply(erratum) {
 			b.addNote(&v, erratumNote(erratum))
 		}
 	}
 	return v
 }
 
-// mayApply is true unless the params rule the erratum out.
-func (b *Binder) mayApply(erratum *model.Erratum) bool {
+// MayApply is true unless the params rule the erratum out.
+func (b *Binder) MayApply(erratum *model.Erratum) bool {
 	if erratum.When == nil {
 		return true
 	}

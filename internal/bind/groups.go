@@ -42,7 +42,7 @@ func (c *Columns) Sequence() Sequence {
 		def := c.events[column]
 		if def != nil {
 			_, repeated := c.repeats[def]
-			if isSoftware(def) && !repeated {
+			if def.NeedsNoCounter() && !repeated {
 				continue
 			}
 			event = def.Name
@@ -54,9 +54,6 @@ func (c *Columns) Sequence() Sequence {
 	}
 	return s
 }
-
-// isSoftware reports whether the event needs no counter. A nil list, in contrast, stands for any general one.
-func isSoftware(def *model.Def) bool { return def.Counters != nil && len(def.Counters) == 0 }
 
 // SetGroups says which events of the sequence ran together. A metric takes the first group that has its events.
 func (c *Columns) SetGroups(s Sequence, groups []copies.Group) {

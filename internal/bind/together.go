@@ -154,7 +154,7 @@ func (b *Binder) needOf(first *Binding) Set {
 	if known || first.Never {
 		return need
 	}
-	if first.Column != NoColumn && (!isSoftware(first.Def) || b.Columns.repeated[first.Column]) {
+	if first.Column != NoColumn && (!first.Def.NeedsNoCounter() || b.Columns.repeated[first.Column]) {
 		need = b.arena.Of(first.Column)
 	}
 	for _, used := range first.Uses() {

@@ -97,8 +97,8 @@ func (p *bodyPrinter) compute(id graph.ID) {
 		p.values[id] = literal(n.Value)
 	case n.Op == graph.Input:
 		p.values[id] = p.variable(fmt.Sprintf(p.forms[graph.Input], p.indexes[int(n.Index)]))
-	case p.isOverConstants(n):
-		// It has no value, or else the graph would have folded it. As text, it might not compile.
+	case p.graph.IsOverConstants(n): // as an absent value is too
+		// It has no value, and as text it might not compile.
 		p.values[id] = p.variable(p.forms[graph.Absent])
 	default:
 		var operands []any
@@ -110,12 +110,6 @@ func (p *bodyPrinter) compute(id graph.ID) {
 	if isNeverInfinite(n.Op) {
 		p.guarded[id] = p.values[id]
 	}
-}
-
-// isOverConstants reports whether n has no operand but constants, as is true of an absent value too.
-func (p *bodyPrinter) isOverConstants(n *graph.Node) bool {
-	isVariable := func(arg graph.ID) bool { return p.graph.Nodes[arg].Op != graph.Const }
-	return !slices.ContainsFunc(n.Operands(), isVariable)
 }
 
 // operand returns the text of a node. With needsGuard, that has NaN in place of an infinity.

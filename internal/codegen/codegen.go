@@ -13,7 +13,6 @@ package codegen
 import (
 	"fmt"
 	"regexp"
-	"slices"
 
 	"example.com/metricc.git/internal/bind"
 	"example.com/metricc.git/internal/graph"
@@ -53,13 +52,5 @@ func (p *Program) roots() []graph.ID {
 
 // columnsRead returns the columns that the outputs read, in rising order. They are the events of the generated code.
 func (p *Program) columnsRead() []int {
-	g := &p.Binder.Graph
-	var columns []int
-	for _, id := range g.Live(p.roots()) {
-		if g.Nodes[id].Op == graph.Input {
-			columns = append(columns, int(g.Nodes[id].Index))
-		}
-	}
-	slices.Sort(columns)
-	return columns
+	return p.Binder.Graph.Columns(p.roots())
 }

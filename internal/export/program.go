@@ -93,17 +93,6 @@ func needNames(g *graph.Graph, roots []graph.ID, repeated func(*graph.Node) []gr
 	return named
 }
 
-// isOverConstants reports whether all the operands of n are constants.
-// Such a step has no value, or else the graph would have folded it.
-func isOverConstants(g *graph.Graph, n *graph.Node) bool {
-	for _, arg := range n.Operands() {
-		if g.Nodes[arg].Op != graph.Const {
-			return false
-		}
-	}
-	return true
-}
-
 // A namer makes names that differ even to an engine that ignores letter case.
 // It holds the names that are taken, in lower case.
 type namer map[string]bool

@@ -7,7 +7,7 @@ import "example.com/metricc.git/internal/graph"
 
 // function prints a mathematical function.
 func (p *rulePrinter) function(n *graph.Node) term {
-	if isOverConstants(p.program.Graph, n) {
+	if p.program.Graph.IsOverConstants(n) {
 		return p.noValue()
 	}
 	if n.Op == graph.Pow {

@@ -13,7 +13,7 @@ const (
 
 // function prints a mathematical function.
 func (p *sqlPrinter) function(n *graph.Node) term {
-	if isOverConstants(p.Graph, n) {
+	if p.Graph.IsOverConstants(n) {
 		return p.null()
 	}
 	x := p.typed(n.Args[0]).atLeast(atom)

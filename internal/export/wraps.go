@@ -3,7 +3,6 @@ package export
 import (
 	"strings"
 
-	"example.com/metricc.git/internal/graph"
 	"example.com/metricc.git/internal/phrase"
 )
 
@@ -12,16 +11,10 @@ const wrapConsequence = "but Prometheus takes a wrap for a reset, so its increas
 
 // printWrapCaveats prints a comment for each counter that the rules read and that can wrap.
 func (p *rulePrinter) printWrapCaveats() {
-	isRead := map[int]bool{}
-	g := p.program.Graph
-	for _, id := range g.Live(p.roots()) {
-		if g.Nodes[id].Op == graph.Input {
-			isRead[int(g.Nodes[id].Index)] = true
-		}
-	}
-	for column, name := range p.program.Columns {
+	for _, column := range p.program.Graph.Columns(p.roots()) {
+		name := p.program.Columns[column]
 		width := p.program.Widths[column]
-		if width > 0 && isRead[column] {
+		if width > 0 {
 			p.printf("# %s wraps at 2^%d, %s.\n", phrase.OneLine(name), width, wrapConsequence)
 		}
 	}

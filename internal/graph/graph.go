@@ -12,6 +12,7 @@ package graph
 
 import (
 	"math"
+	"slices"
 
 	"example.com/metricc.git/internal/syntax"
 )
@@ -157,6 +158,17 @@ func (g *Graph) IsNonZeroConst(id ID) bool {
 	return known && value != 0
 }
 
+// IsOverConstants reports whether n has no operand but constants.
+// Such an operation has no value, or else Apply would have folded it.
+func (g *Graph) IsOverConstants(n *Node) bool {
+	for _, arg := range n.Operands() {
+		if g.Nodes[arg].Op != Const {
+			return false
+		}
+	}
+	return true
+}
+
 // Apply returns the node for op over args, folding constants. A constant step
 // with no value stays in the graph, so that a report can name it.
 func (g *Graph) Apply(op Op, args ...ID) ID {
@@ -244,6 +256,12 @@ func (g *Graph) Lower(op syntax.Op, args ...ID) ID {
 	return g.Apply(fromSyntax[op], args...)
 }
 
+// OneWhereValued returns a node that is 1 where the operand has a value, and has none elsewhere.
+func (g *Graph) OneWhereValued(operand ID) ID {
+	zero := g.Apply(Mul, operand, g.Const(0))
+	return g.Apply(Add, zero, g.Const(1))
+}
+
 // Uses counts, for each node, the roots and the live nodes that use it. A node
 // with no uses is dead.
 func (g *Graph) Uses(roots []ID) []int32 {
@@ -270,4 +288,16 @@ func (g *Graph) Live(roots []ID) []ID {
 		}
 	}
 	return live
+}
+
+// Columns returns the columns that roots need, in rising order.
+func (g *Graph) Columns(roots []ID) []int {
+	var columns []int
+	for _, id := range g.Live(roots) {
+		if g.Nodes[id].Op == Input {
+			columns = append(columns, int(g.Nodes[id].Index))
+		}
+	}
+	slices.Sort(columns)
+	return columns
 }

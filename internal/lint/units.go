@@ -43,15 +43,12 @@ func known(u unit.Unit) quantity {
 
 func ofNumber(v float64) quantity {
 	const (
-		roundingError  = 1e-12
 		smallestFactor = 0.25
 		largestFactor  = 1000
 	)
-	power := math.Round(math.Log10(v))
-	isPowerOfTen := v > 0 && math.Abs(math.Pow(10, power)/v-1) < roundingError
-	if isPowerOfTen {
+	if v > 0 && unit.Multiple(v).IsDecimal() {
 		// Multiplying a value by 100 makes its unit 100 times smaller.
-		q := known(unit.Unit{Scale: -int(power)})
+		q := known(unit.Unit{Scale: -unit.Multiple(v).Scale})
 		q.literal = true
 		return q
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/metricc.git/internal/eventname"
 	"example.com/metricc.git/internal/tomldoc"
 )
 
@@ -78,7 +79,6 @@ func (d *decoder) inherits(list *tomldoc.Value) {
 
 // isOnAnyCore reports whether an event takes a counter of the core, and names no kind.
 func isOnAnyCore(event *Def) bool {
-	isSoftware := event.Counters != nil && len(event.Counters) == 0
 	pmu, _, isSpelled := strings.Cut(cmp.Or(event.Spelling, event.Name), "/")
-	return !isSoftware && event.PMU == "" && (!isSpelled || pmu == "cpu")
+	return !event.NeedsNoCounter() && event.PMU == "" && (!isSpelled || pmu == eventname.CorePMU)
 }

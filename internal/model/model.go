@@ -128,6 +128,9 @@ type Def struct {
 // Label names the definition in a message.
 func (d *Def) Label() string { return d.Kind.String() + " " + d.Name }
 
+// NeedsNoCounter reports whether an event takes no counter of the core.
+func (d *Def) NeedsNoCounter() bool { return d.Counters != nil && len(d.Counters) == 0 }
+
 // Formulas returns the formulas of def's alternatives, and then its threshold.
 func (d *Def) Formulas() []*Formula {
 	formulas := make([]*Formula, 0, len(d.Alternatives)+1)
@@ -184,15 +187,15 @@ type Invariant struct {
 type Group struct{ Name, Title, Description string }
 
 // A Source is a document that definitions cite.
-type Source struct{ Name, Title, URL, License string }
+type Source struct{ Name, Title, URL string }
 
 // An Example is a set of counts with the results that they must give.
 type Example struct {
-	Name, Description string
-	Pos               Pos
-	Counts, Params    []Setting
-	Want, Flagged     []Setting
-	Tolerance         float64
+	Name           string
+	Pos            Pos
+	Counts, Params []Setting
+	Want, Flagged  []Setting
+	Tolerance      float64
 }
 
 // A Setting is a name with a number, or with a status in its place.

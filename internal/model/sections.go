@@ -18,7 +18,7 @@ func (d *decoder) source(table *tomldoc.Value) {
 		case "url":
 			source.URL = d.text(field)
 		case "license":
-			source.License = d.prose(field)
+			d.prose(field) // it is only for those who read the file
 		}
 	}
 	d.Sources = append(d.Sources, source)
@@ -219,7 +219,7 @@ func (d *decoder) example(table *tomldoc.Value) {
 	for field := range d.fields(table, "example") {
 		switch field.Key {
 		case "description":
-			example.Description = d.prose(field)
+			d.prose(field) // it is only for those who read the file
 		case "tolerance":
 			example.Tolerance = d.tolerance(field)
 		case "counts":

@@ -60,20 +60,12 @@ func limitingErrata(cat *model.Catalog, params map[string]float64, smtMayBeOn bo
 	var errata []*model.Erratum
 	for _, event := range cat.All(model.Event) {
 		for _, erratum := range event.Errata {
-			if erratum.MaxCounters > 0 && !slices.Contains(errata, erratum) && mayApply(binder, erratum) {
+			if erratum.MaxCounters > 0 && !slices.Contains(errata, erratum) && binder.MayApply(erratum) {
 				errata = append(errata, erratum)
 			}
 		}
 	}
 	return errata
-}
-
-func mayApply(binder *bind.Binder, erratum *model.Erratum) bool {
-	if erratum.When == nil {
-		return true
-	}
-	truth, known := binder.Graph.Known(binder.Lower(erratum.When).Node)
-	return !known || truth == 1
 }
 
 // Countable returns the events that the tool can count on this machine, in the catalog's order.
@@ -98,8 +90,7 @@ func (m Machine) canCount(event *model.Def) bool {
 
 // IsOnCore reports whether the event takes a counter of the core, and so belongs in a group.
 func (m Machine) IsOnCore(event *model.Def) bool {
-	// A nil list stands for any general counter, and an empty one for none.
-	if event.Counters != nil && len(event.Counters) == 0 {
+	if event.NeedsNoCounter() {
 		return false
 	}
 	pmu := PMUOf(event)
