@@ -1,11 +1,8 @@
 package syntax
 
 import (
-	"math"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 )
 
 // String prints the formula with the parentheses that it needs, so that it
@@ -121,82 +118,4 @@ func (p *printer) printBinary(n *Node) {
 	p.print(n.Args[0], leftLevel)
 	p.WriteString(" " + n.Op.String() + " ")
 	p.print(n.Args[1], rightLevel)
-}
-
-var shortExponent = strings.NewReplacer("e+0", "e", "e+", "e", "e-0", "e-")
-
-// FormatNumber prints a finite number in full, as a formula would spell it. It
-// uses an exponent for a very small or large number, and for a round one such as 1e6.
-func FormatNumber(v float64) string {
-	const (
-		smallestPlain = 1e-4
-		largestPlain  = 1e15
-		longestRound  = len("100000")
-	)
-	size := math.Abs(v)
-	if v == 0 || size >= smallestPlain && size < largestPlain {
-		plain := strconv.FormatFloat(v, 'f', -1, 64)
-		isRound := len(strings.TrimRight(plain, "0")) <= 1 // one digit, and then zeros
-		if !isRound || len(plain) <= longestRound {
-			return plain
-		}
-	}
-	return shortExponent.Replace(strconv.FormatFloat(v, 'e', -1, 64))
-}
-
-// FormatRounded is FormatNumber for people. It rounds to six significant
-// digits, or to a whole number from a million up.
-func FormatRounded(v float64) string {
-	const digits = 6
-	if math.Abs(v) >= 1e6 {
-		return strconv.FormatFloat(math.Round(v), 'f', -1, 64)
-	}
-	text := strconv.FormatFloat(v, 'g', digits, 64)
-	rounded, _ := strconv.ParseFloat(text, 64) // strconv reads whatever it prints
-	return FormatNumber(rounded)
-}
-
-// Locate returns the line and column of a byte offset, both from 1, with
-// columns counted in characters.
-func Locate(text string, offset int) (line, column int) {
-	start := lineStart(text, offset)
-	line = strings.Count(text[:start], "\n") + 1
-	column = utf8.RuneCountInString(text[start:offset]) + 1
-	return line, column
-}
-
-func lineStart(text string, offset int) int {
-	return strings.LastIndexByte(text[:offset], '\n') + 1
-}
-
-// Caret returns the line around a byte offset, shortened if it is long, above
-// a line with a caret under the offset.
-func Caret(text string, offset int) string {
-	const reach = 60 // bytes shown on each side of the offset
-	before := text[lineStart(text, offset):offset]
-	if len(before) > reach {
-		before = "…" + before[len(before)-reach:]
-	}
-	after := text[offset:]
-	if len(after) > reach {
-		after = after[:reach] + "…"
-	}
-	lineEnd := strings.IndexAny(after, "\r\n")
-	if lineEnd >= 0 {
-		after = after[:lineEnd]
-	}
-	before = displayable(before)
-	indent := strings.Repeat(" ", utf8.RuneCountInString(before))
-	return before + displayable(after) + "\n" + indent + "^"
-}
-
-// displayable drops broken characters and turns control characters into spaces, so that a caret lines up.
-func displayable(text string) string {
-	blankControl := func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}
-	return strings.Map(blankControl, strings.ToValidUTF8(text, ""))
 }
