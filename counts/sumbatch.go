@@ -5,7 +5,7 @@ import (
 
 	"example.com/metricc.git/internal/input/record"
 	"example.com/metricc.git/internal/list"
-	"example.com/metricc.git/internal/number"
+	"example.com/metricc.git/internal/prefetch"
 )
 
 // This file is tuned code, which adds a batch of samples as [Sum.Add] would add each.
@@ -45,7 +45,7 @@ func (s *Sum) addAll(samples []Sample) error {
 			continue
 		}
 		for _, g := range found {
-			number.PrefetchToChange(g.sums)
+			prefetch.ToChange(g.sums)
 		}
 		for i, g := range found {
 			if err := s.addToGroup(g, &samples[i]); err != nil {
@@ -76,7 +76,7 @@ func (s *Sum) findGroups(groups []*group, samples []Sample) []*group {
 		if g == nil {
 			break
 		}
-		number.PrefetchToChange(g.first[:])
+		prefetch.ToChange(g.first[:])
 		groups = append(groups, g)
 	}
 	return groups
@@ -112,7 +112,7 @@ func (s *Sum) prefetchEntry(sample *Sample) {
 	kept := s.layout.kept
 	if len(kept) == 1 && kept[0].index < len(sample.Labels) {
 		place := shortTextOf(sample.Labels[kept[0].index].Value).place()
-		number.Prefetch(s.cache.entries[place : place+1])
+		prefetch.ToRead(s.cache.entries[place : place+1])
 	}
 }
 

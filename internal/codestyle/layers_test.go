@@ -19,7 +19,10 @@ type layer struct {
 
 // layers is the table in docs/architecture.md.
 var layers = []layer{
-	{name: "vocabulary", packages: "note label eventname copies unit number delta spell phrase wrap list failure"},
+	{
+		name:     "vocabulary",
+		packages: "note label eventname copies unit number delta spell phrase wrap list failure prefetch",
+	},
 	{
 		name:      "compiler",
 		packages:  "syntax tomldoc model lint bind graph machine screen plan perfevent export codegen",

@@ -6,8 +6,6 @@
 #define LESS 1
 #define DIFFERS 4 // or either is NaN
 
-#define CACHE_LINE 64
-
 // This is addExactlyPortable. Y0 has four sums, Y1 their terms, Y2 the new sums, and Y7 zeros.
 //
 // func addFoursAVX(sums, terms []float64) int
@@ -41,27 +39,4 @@ four:
 done:
 	VZEROUPPER
 	MOVQ CX, ret+48(FP)
-	RET
-
-// func prefetchBytes(start unsafe.Pointer, size uintptr, toChange bool)
-TEXT ·prefetchBytes(SB), NOSPLIT, $0-17
-	MOVQ start+0(FP), SI
-	MOVQ size+8(FP), DX
-	ADDQ SI, DX
-	ANDQ $~(CACHE_LINE-1), SI
-	CMPB toChange+16(FP), $0
-	JNE  change
-
-read:
-	PREFETCHT0 (SI)
-	ADDQ       $CACHE_LINE, SI
-	CMPQ       SI, DX
-	JCS        read
-	RET
-
-change:
-	BYTE $0x0f; BYTE $0x0d; BYTE $0x0e // PREFETCHW (SI), which the assembler does not know
-	ADDQ $CACHE_LINE, SI
-	CMPQ SI, DX
-	JCS  change
 	RET

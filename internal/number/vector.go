@@ -8,12 +8,6 @@ func AppendCells(dst []byte, values []float64) []byte { return appendCells(dst, 
 // would be rounded. It returns how many it added. There must be a sum for each term.
 func AddExactly(sums, terms []float64) int { return addExactly(sums[:len(terms)], terms) }
 
-// Prefetch asks the processor to bring the start of a list into its cache. It may do nothing.
-func Prefetch[T any](items []T) { prefetch(items, false) }
-
-// PrefetchToChange is [Prefetch] for a list that will be written to, so other cores give up their copies.
-func PrefetchToChange[T any](items []T) { prefetch(items, true) }
-
 // addExactlyPortable is the twin of the assembly behind [AddExactly].
 func addExactlyPortable(sums, terms []float64) int {
 	sums = sums[:len(terms)]
