@@ -6,14 +6,12 @@ import (
 
 	"example.com/metricc.git/internal/graph"
 	"example.com/metricc.git/internal/note"
+	"example.com/metricc.git/internal/profile"
 )
-
-// leastSamples is how many samples each side of a ratio needs. With 10 and 10, its standard error is 45%.
-const leastSamples = 10
 
 var fewSamplesNote = Note{
 	Code: note.FewSamples,
-	Message: "the ratio would rest on fewer than " + strconv.Itoa(leastSamples) + " samples of an event; " +
+	Message: "the ratio would rest on fewer than " + strconv.Itoa(profile.LeastSamples) + " samples of an event; " +
 		"record for longer, or at a higher frequency",
 }
 
@@ -77,7 +75,7 @@ func (s *scratch) supportOf(n *graph.Node, samples []float64) support {
 	}
 	const divisor = 1 // among the operands
 	isRatio := n.Op == graph.Div && s.supports[n.Args[divisor]].isSampled
-	if isRatio && joined.samples < leastSamples {
+	if isRatio && joined.samples < profile.LeastSamples {
 		joined.isWeakRatio = true
 	}
 	return joined

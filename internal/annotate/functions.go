@@ -14,8 +14,6 @@ import (
 const (
 	// leastShare is what matters: of the profile for a function, and of its function for a line.
 	leastShare = 0.01
-	// fewSamples is the number below which the lines of a function say little.
-	fewSamples = 10
 )
 
 // A weighed is a cost, with its size in the metric that ranks.
@@ -174,12 +172,12 @@ func (a *annotator) remarkOnFunctions(shown []*function) {
 	}
 	if sparse != nil {
 		a.Source.Remark(fmt.Sprintf("fewer than %d samples fell in %s, which is too few to compare lines; "+
-			"record for longer, or at a higher frequency", fewSamples, phrase.List(sparse)))
+			"record for longer, or at a higher frequency", profile.LeastSamples, phrase.List(sparse)))
 	}
 }
 
 // hasFewSamples is false unless the profile says how many samples are behind a cost.
 func (a *annotator) hasFewSamples(cost profile.Cost) bool {
 	behind := a.profile.Read(cost).Samples
-	return behind != nil && !slices.ContainsFunc(behind, func(n float64) bool { return n >= fewSamples })
+	return behind != nil && !slices.ContainsFunc(behind, func(n float64) bool { return n >= profile.LeastSamples })
 }
