@@ -7,36 +7,6 @@ import (
 	"strings"
 )
 
-// An evidence gathers what the columns of a row say about its claim.
-type evidence struct {
-	refuted   bool
-	supported bool
-}
-
-// weigh takes one column. An empty cell says nothing, and a 0 that agrees is too easy to prove anything.
-func (e *evidence) weigh(stated float64, agrees bool) {
-	switch {
-	case math.IsNaN(stated):
-	case agrees:
-		e.supported = e.supported || stated != 0
-	case stated != 0: // a spreadsheet sums empty cells to 0
-		e.refuted = true
-	}
-}
-
-func (e *evidence) isProved() bool { return e.supported && !e.refuted }
-
-func appendCount(values []float64, count float64) []float64 {
-	if math.IsNaN(count) {
-		return values
-	}
-	return append(values, count)
-}
-
-func hasNoCount(counts []float64) bool {
-	return !slices.ContainsFunc(counts, func(count float64) bool { return !math.IsNaN(count) })
-}
-
 // gives reports whether stated is the statistic of the values, allowing for rounding. It may reorder them.
 func (w word) gives(stated float64, values []float64) bool {
 	switch w.statistic {

@@ -25,6 +25,8 @@ func totalOf(values ...float64) columnTotal {
 
 func (c columnTotal) mean() float64 { return c.sum / float64(c.count) }
 
+func (c columnTotal) sampleVariance() float64 { return c.squares / float64(c.count-1) }
+
 func (c *columnTotal) add(other columnTotal) {
 	if other.count == 0 {
 		return
@@ -46,7 +48,7 @@ func (c *columnTotal) add(other columnTotal) {
 // It is false for a statistic that takes more than a columnTotal holds.
 func (c columnTotal) gives(s statistic, stated float64) bool {
 	n := float64(c.count)
-	sampleVariance := c.squares / (n - 1)
+	sampleVariance := c.sampleVariance()
 	populationVariance := c.squares / n
 	switch s {
 	case total:
@@ -87,7 +89,7 @@ func (c columnTotal) hasSpreadNear(s statistic, stated float64) bool {
 		return false
 	}
 	const lost = 1e-3
-	spread := c.squares / float64(c.count-1)
+	spread := c.sampleVariance()
 	if s == deviation {
 		spread = math.Sqrt(spread)
 	}

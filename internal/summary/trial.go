@@ -2,6 +2,7 @@ package summary
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -206,7 +207,10 @@ func (t *trial) isStatistic(w word, at int, rows []int) bool {
 		}
 		values = values[:0]
 		for _, i := range rows {
-			values = appendCount(values, t.kept[i].counts[column])
+			count := t.kept[i].counts[column]
+			if !math.IsNaN(count) {
+				values = append(values, count)
+			}
 		}
 		proof.weigh(stated, len(values) > 0 && w.gives(stated, values))
 		if proof.refuted {
@@ -241,4 +245,27 @@ func (t *trial) holdsInTotals(claim *Claim) bool {
 func (c *Claim) isSubtotal() bool {
 	hasSubject := c.subject != "" && !strings.EqualFold(c.subject, "grand")
 	return hasSubject && c.statistic == total
+}
+
+// An evidence gathers what the columns of a row say about its claim.
+type evidence struct {
+	refuted   bool
+	supported bool
+}
+
+// weigh takes one column. An empty cell says nothing, and a 0 that agrees is too easy to prove anything.
+func (e *evidence) weigh(stated float64, agrees bool) {
+	switch {
+	case math.IsNaN(stated):
+	case agrees:
+		e.supported = e.supported || stated != 0
+	case stated != 0: // a spreadsheet sums empty cells to 0
+		e.refuted = true
+	}
+}
+
+func (e *evidence) isProved() bool { return e.supported && !e.refuted }
+
+func hasNoCount(counts []float64) bool {
+	return !slices.ContainsFunc(counts, func(count float64) bool { return !math.IsNaN(count) })
 }
