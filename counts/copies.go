@@ -77,7 +77,7 @@ func (ps *plans) stretches(raw []string, members []member) [][]member {
 	isCut := make([]bool, len(members)) // before each member
 	for i := range ps.source.Shapes {
 		r := &ps.source.Shapes[i]
-		if r.Counts == nil || !sameSlice(r.Events, raw) && !slices.Equal(r.Events, raw) {
+		if r.Counts == nil || !list.Same(r.Events, raw) && !slices.Equal(r.Events, raw) {
 			continue
 		}
 		for at := 1; at < len(members); at++ {

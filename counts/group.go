@@ -6,6 +6,7 @@ import (
 
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/elapsed"
+	"example.com/metricc.git/internal/graph"
 	"example.com/metricc.git/internal/note"
 	"example.com/metricc.git/internal/number"
 	"example.com/metricc.git/internal/summary"
@@ -153,7 +154,7 @@ func (g *group) add(s *Sample, sc *schema, id uint64) {
 }
 
 func (g *group) addCount(column int, count float64, sample sampleSet) {
-	if math.IsNaN(count) || math.IsInf(count, 0) {
+	if !graph.Finite(count) {
 		g.ensureDetail(column).empty.add(sample)
 		return
 	}

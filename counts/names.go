@@ -28,7 +28,7 @@ func (n *names) resolve(event string) (string, bool) {
 			return name, true
 		}
 	}
-	return event, slices.ContainsFunc(n.extra, func(extra string) bool { return strings.EqualFold(extra, event) })
+	return event, list.ContainsFold(n.extra, event)
 }
 
 // gaugeRules returns the rules of the catalog's gauges, or nil if there is no gauge.
@@ -161,8 +161,7 @@ func (n *names) convert(column string, parts eventname.Name, units map[string]st
 // A benchmark's counter such as operations shows that only if the user names it, since many tables have it as a label.
 func (n *names) showsLayout(event string) bool {
 	if eventname.IsBenchmarkCounter(event) && n.isNewCounter(event) {
-		_, isNamed := list.FindFold(n.extra, event)
-		return isNamed
+		return list.ContainsFold(n.extra, event)
 	}
 	return n.known(event)
 }

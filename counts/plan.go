@@ -2,12 +2,12 @@ package counts
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
 	"example.com/metricc.git/internal/eventname"
 	"example.com/metricc.git/internal/input/record"
 	"example.com/metricc.git/internal/label"
+	"example.com/metricc.git/internal/list"
 )
 
 // A plan turns the records that have one list of raw events into samples.
@@ -61,12 +61,12 @@ type plans struct {
 	byRaw  map[string]*plan
 }
 
-// of returns the plan for these events. Its raw is the very slice given, so that sameSlice can match it.
+// of returns the plan for these events. Its raw is the very slice given, so that list.Same can match it.
 func (ps *plans) of(raw []string) *plan {
 	const most = 1000 // an endless series may keep changing its events
 	ps.mutex.Lock()
 	defer ps.mutex.Unlock()
-	key := strings.Join(raw, "\x00")
+	key := list.Key(raw)
 	if ps.byRaw[key] == nil {
 		if ps.byRaw == nil || len(ps.byRaw) == most {
 			ps.byRaw = map[string]*plan{}

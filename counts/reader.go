@@ -2,7 +2,6 @@ package counts
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -11,7 +10,7 @@ import (
 	"example.com/metricc.git/internal/eventname"
 	"example.com/metricc.git/internal/input"
 	"example.com/metricc.git/internal/input/record"
-	"example.com/metricc.git/internal/phrase/hint"
+	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/profile"
 	"example.com/metricc.git/internal/saved"
 	"example.com/metricc.git/internal/summary"
@@ -129,7 +128,7 @@ func (r *Reader) learnShapes() {
 	for i := range r.source.Shapes {
 		shape := &r.source.Shapes[i]
 		r.addLabels(shape.Labels)
-		if last != nil && sameSlice(last.raw, shape.Events) {
+		if last != nil && list.Same(last.raw, shape.Events) {
 			continue
 		}
 		last = r.plans.of(shape.Events)
@@ -142,7 +141,7 @@ func (r *Reader) learnShapes() {
 }
 
 func (r *Reader) addEvents(events []string) {
-	isListed := slices.ContainsFunc(r.events, func(other []string) bool { return sameSlice(other, events) })
+	isListed := slices.ContainsFunc(r.events, func(other []string) bool { return list.Same(other, events) })
 	if !isListed {
 		r.events = append(r.events, events)
 	}
@@ -199,24 +198,6 @@ func (r *Reader) warn(format string, args ...any) {
 	if len(r.warnings) < most && !slices.Contains(r.warnings, message) {
 		r.warnings = append(r.warnings, message)
 	}
-}
-
-// locate turns a fault in the named input into an [*Error].
-func locate(name string, err error) error {
-	if err == nil || err == io.EOF { //nolint:errorlint // only the plain end of input is no fault
-		return err
-	}
-	if fault, ok := errors.AsType[*record.Error](err); ok {
-		located := &Error{File: name, Line: fault.Line, Column: fault.Column, Message: fault.Message}
-		switch {
-		case errors.Is(fault, ErrLimit):
-			located.cause = ErrLimit
-		case hint.StepsOf(fault.Cause) != nil:
-			located.cause = fault.Cause
-		}
-		return located
-	}
-	return &Error{File: name, Message: err.Error(), cause: err}
 }
 
 // Format returns the format of the input. To learn what its samples are, use [Reader.Describe].
@@ -340,7 +321,7 @@ func (b *Batch) Decode() ([]Sample, error) {
 	}
 	for i := range b.raw.Records {
 		r := &b.raw.Records[i]
-		if b.plan == nil || !sameSlice(b.plan.raw, r.Events) {
+		if b.plan == nil || !list.Same(b.plan.raw, r.Events) {
 			b.plan = b.reader.plans.of(r.Events)
 		}
 		first := len(b.samples)

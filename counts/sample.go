@@ -22,9 +22,9 @@ package counts
 
 import (
 	"slices"
-	"strconv"
 
 	"example.com/metricc.git/catalog"
+	"example.com/metricc.git/internal/label"
 	"example.com/metricc.git/internal/summary"
 )
 
@@ -57,12 +57,7 @@ type Sample struct {
 
 // Label returns the value of a label, or "".
 func (s *Sample) Label(name string) string {
-	for _, label := range s.Labels {
-		if label.Name == name {
-			return label.Value
-		}
-	}
-	return ""
+	return label.Value(s.Labels, name)
 }
 
 // Clone returns a copy that stays valid when the reader moves on.
@@ -77,30 +72,3 @@ func (s *Sample) Clone() *Sample {
 	c.Gaps = slices.Clone(s.Gaps)
 	return &c
 }
-
-// sameSlice reports whether a and b are one list in memory, which is how samples say that they have the same events.
-func sameSlice(a, b []string) bool { return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) }
-
-// An Error is a fault in the input.
-type Error struct {
-	File    string // Options.Name
-	Line    int    // from 1; 0 if the fault is in no one line
-	Column  int    // the cell of a table's row, from 1; or 0
-	Message string
-
-	cause error
-}
-
-// Error returns "file:line:column: message", without the parts that are not known.
-func (e *Error) Error() string {
-	place := e.File
-	for _, n := range []int{e.Line, e.Column} {
-		if n > 0 {
-			place += ":" + strconv.Itoa(n)
-		}
-	}
-	return place + ": " + e.Message
-}
-
-// Unwrap returns the cause, such as [ErrLimit] or the error of the underlying reader, or nil.
-func (e *Error) Unwrap() error { return e.cause }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"example.com/metricc.git/internal/graph"
 	"example.com/metricc.git/internal/model"
 	"example.com/metricc.git/internal/note"
 	"example.com/metricc.git/internal/number"
@@ -27,8 +28,6 @@ type gauge struct {
 	// isAverage says that a benchmark has declared it, and not the catalog.
 	isAverage bool
 }
-
-func isFinite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
 
 // A level is the running total of one gauge. Under every rule it is the mean of the values that decide it.
 type level struct {
@@ -215,7 +214,7 @@ func (s *Sum) addLevels(g *group, sample *Sample) error {
 	ls.bySlot = widened(ls.bySlot, len(s.gauges))
 	for _, each := range s.schema.gauges {
 		value := sample.Counts[each.index]
-		if !isFinite(value) {
+		if !graph.Finite(value) {
 			continue
 		}
 		stdErr := 0.0

@@ -3,12 +3,12 @@ package counts
 import (
 	"cmp"
 	"encoding/binary"
-	"math"
 	"slices"
 	"strings"
 
 	"example.com/metricc.git/internal/elapsed"
 	"example.com/metricc.git/internal/failure"
+	"example.com/metricc.git/internal/graph"
 	"example.com/metricc.git/internal/input/record"
 	"example.com/metricc.git/internal/label"
 	"example.com/metricc.git/internal/list"
@@ -154,7 +154,7 @@ func (s *Sum) addElapsed(g *group, sample *Sample) error {
 		return nil
 	}
 	seconds := sample.Counts[s.schema.wall]
-	if math.IsNaN(seconds) || math.IsInf(seconds, 0) {
+	if !graph.Finite(seconds) {
 		return nil
 	}
 	if g.clock == nil {

@@ -9,6 +9,7 @@ import (
 
 	"example.com/metricc.git/internal/delta"
 	"example.com/metricc.git/internal/input/record"
+	"example.com/metricc.git/internal/number"
 )
 
 // This file puts samples in order, for the gauges that have the rule "last".
@@ -113,8 +114,8 @@ func (s *Sum) runOf(sample *Sample) run {
 	}
 	s.key = appendValues(s.key, s.layout.repeats, sample.Labels)
 	name := labelAt(sample.Labels, s.layout.run)
-	if number, ok := wholeNumber(name); ok {
-		r.number = number
+	if whole, ok := wholeNumber(name); ok {
+		r.number = whole
 	} else {
 		s.key = append(s.key, name...)
 	}
@@ -129,11 +130,11 @@ func (s *Sum) runOf(sample *Sample) run {
 
 // wholeNumber looks at the digits first, since the error of a failed parse would allocate for each sample.
 func wholeNumber(text string) (uint64, bool) {
-	if text == "" || strings.Trim(text, "0123456789") != "" {
+	if !number.Digits(text) {
 		return 0, false
 	}
-	number, err := strconv.ParseUint(text, 10, 64)
-	return number, err == nil
+	whole, err := strconv.ParseUint(text, 10, 64)
+	return whole, err == nil
 }
 
 func labelAt(labels []Label, index int) string {
