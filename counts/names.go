@@ -97,7 +97,7 @@ func (n *names) isNewCounter(name string) bool {
 // It still belongs to its kind of core, if the catalog declares that kind.
 func (n *names) split(event string) eventname.Name {
 	parts := eventname.Split(event)
-	if !hasUnit(parts) && parts.Box == "" && n.knownAsIs(event) {
+	if !parts.Scale.IsGiven() && parts.Box == "" && n.knownAsIs(event) {
 		return eventname.Name{Event: event, PMU: n.declaredKind(parts.PMU)}
 	}
 	parts.Scope = eventname.SortScope(parts.Scope)
@@ -112,8 +112,6 @@ func (n *names) declaredKind(pmu string) string {
 	core, _ := model.Of(n.catalog).PMU.Core(pmu)
 	return core.Name
 }
-
-func hasUnit(name eventname.Name) bool { return name.Scale != eventname.Scale{} }
 
 // differsInDashes reports whether the catalog knows the event only if "-" and "_" are taken for the same.
 func (n *names) differsInDashes(event string) bool {
@@ -151,7 +149,7 @@ func (n *names) convert(column string, parts eventname.Name, units map[string]st
 		event, _ = n.resolve(parts.Event)
 	}
 	scale := parts.Scale.Into(event, units[event])
-	if hasUnit(eventname.Split(event)) { // the catalog's own name has the unit
+	if eventname.Split(event).Scale.IsGiven() { // the catalog's own name has the unit
 		return event, scale
 	}
 	return parts.Event, scale

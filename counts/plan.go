@@ -109,7 +109,7 @@ func (p *plan) examine() []rawEvent {
 		event := &events[i]
 		event.Name = p.names.split(raw)
 		event.from = source{index: i, scale: eventname.Scale{Times: 1, Over: 1}}
-		if hasUnit(event.Name) {
+		if event.Scale.IsGiven() {
 			event.Event, event.from.scale = p.names.convert(raw, event.Name, units())
 		}
 		event.Event = p.names.onKind(event.Name)

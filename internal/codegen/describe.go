@@ -59,7 +59,7 @@ func (p *Program) events() []entry {
 		name := p.Binder.Columns.Names[column]
 		def := defs[column]
 		summary := summarize(i, def.Name, def.Title, def.Unit)
-		if eventname.Split(name).Scale != (eventname.Scale{}) {
+		if eventname.Split(name).Scale.IsGiven() {
 			summary = summarize(i, def.Name, def.Title, "") + ", in the unit that its name below has"
 		}
 		entries = append(entries, entry{name: name, paragraphs: []string{summary}})

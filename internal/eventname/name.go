@@ -139,7 +139,7 @@ func (n *Name) cutTag(name string) string {
 	tag := name[open+1 : len(name)-1]
 	scale := ScaleOf(tag)
 	switch {
-	case scale != Scale{}:
+	case scale.IsGiven():
 		n.Scale = scale
 	case inParentheses || looksLikeUnit(tag):
 		return name

@@ -13,6 +13,9 @@ import (
 // accurate. The zero value says that no unit is given.
 type Scale struct{ Times, Over float64 }
 
+// IsGiven reports whether s is not the zero value.
+func (s Scale) IsGiven() bool { return s != Scale{} }
+
 // one is the scale of a count that is in plain units.
 var one = times(1)
 
@@ -112,11 +115,11 @@ func PerSecond(word string) float64 {
 // event. That is the unit in the event's name, or else eventUnit. A column that
 // gives no unit is taken to be in the event's unit already.
 func (s Scale) Into(event, eventUnit string) Scale {
-	if s == (Scale{}) {
+	if !s.IsGiven() {
 		return one
 	}
 	own := Split(event).Scale
-	if own == (Scale{}) {
+	if !own.IsGiven() {
 		own = declaredScale(eventUnit)
 	}
 	above := s.Times * own.Over

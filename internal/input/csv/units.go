@@ -112,7 +112,7 @@ func (u *unitReader) resolve(name, given string) (string, error) {
 	return event, err
 }
 
-func hasScale(name string) bool { return eventname.Split(name).Scale != eventname.Scale{} }
+func hasScale(name string) bool { return eventname.Split(name).Scale.IsGiven() }
 
 // endsInUnit reports whether the words in brackets after an event are meant as the unit of its counts.
 func (u *unitReader) endsInUnit(name string) bool {

@@ -158,7 +158,7 @@ func (w *wide) checkUnitColumn() error {
 		return nil
 	}
 	cells := w.sample(column)
-	scaled := slices.IndexFunc(cells, func(cell string) bool { return eventname.ScaleOf(cell) != eventname.Scale{} })
+	scaled := slices.IndexFunc(cells, func(cell string) bool { return eventname.ScaleOf(cell).IsGiven() })
 	if scaled < 0 {
 		return nil
 	}
