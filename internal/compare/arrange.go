@@ -9,6 +9,7 @@ import (
 
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/analysis"
+	"example.com/metricc.git/internal/compare/verdict"
 	"example.com/metricc.git/internal/phrase"
 )
 
@@ -182,6 +183,6 @@ func (c *comparer) present(f *filePair, m *match, pair *analysis.Pair) *analysis
 }
 
 func foreignChange() analysis.Change {
-	absent := summarize(nil).Side
+	absent := verdict.Summarize(nil, 0).Side
 	return analysis.Change{Old: absent, New: absent, Percent: math.NaN(), P: math.NaN(), Foreign: true}
 }

@@ -1,9 +1,9 @@
 // Package compare says how the metrics of two inputs differ, and whether that is more than noise.
 //
-// Two folders are first paired file by file. Each file is summed to one sample for each
-// set of labels and each run. Samples with equal labels are matched, and the runs of a
-// match are compared by their medians and a Mann-Whitney U test. The gates are judged on
-// the matches, or on the totals of two profiles.
+// Two folders are first paired file by file. Package side sums each file to one sample
+// for each set of labels and each run. Samples with equal labels are matched, and package
+// verdict compares the runs of a match. The gates are judged on the matches, or on the
+// totals of two profiles.
 //
 // Only the counts stay in memory. One pass over the matches gives the summary and the
 // order, and a match is compared once more when a format draws it.
@@ -15,12 +15,17 @@ import (
 	"math"
 
 	"example.com/metricc.git/internal/analysis"
+	"example.com/metricc.git/internal/compare/side"
+	"example.com/metricc.git/internal/failure"
 	"example.com/metricc.git/internal/gate"
 	"example.com/metricc.git/internal/order"
 	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/selection"
 	"example.com/metricc.git/internal/source"
 )
+
+// maxValues is the most that rows times metrics may come to.
+const maxValues = 2_000_000
 
 // A Spec says what to compare. Remarks go to Source.Remark.
 type Spec struct {
@@ -102,11 +107,11 @@ func (c *comparer) read() error {
 func (c *comparer) readFiles() error {
 	f := &filePair{spec: c.spec}
 	var err error
-	f.old, err = readSide(c.spec.Old, c.spec.OldReader, f.reading(nil))
+	f.old, err = side.Read(c.spec.Old, c.spec.OldReader, f.reading(nil))
 	if err != nil {
 		return err
 	}
-	f.new, err = readSide(c.spec.New, c.spec.NewReader, f.reading(f.old))
+	f.new, err = side.Read(c.spec.New, c.spec.NewReader, f.reading(f.old))
 	if err != nil {
 		return err
 	}
@@ -114,11 +119,11 @@ func (c *comparer) readFiles() error {
 		return err
 	}
 	if c.spec.Source.Where != nil && f.isEmpty() {
-		c.remark(f.old.inputs.NoSamples())
+		c.remark(f.old.Inputs.NoSamples())
 		return nil
 	}
 	if err := f.prepare(); err != nil {
-		return f.old.inputs.WithSteps(err)
+		return f.old.Inputs.WithSteps(err)
 	}
 	if len(f.selection.Shown) == 0 {
 		c.advise(f.nothingComputable(), f.selection.WhatToCount)
@@ -141,12 +146,17 @@ func (c *comparer) add(f *filePair) error {
 	}
 	c.values += len(f.matches) * f.askedMetrics
 	switch {
-	case c.samplesOld > maxSamples:
-		return tooManySamples(c.spec.Old)
-	case c.samplesNew > maxSamples:
-		return tooManySamples(c.spec.New)
+	case c.samplesOld > side.MaxSamples:
+		return side.TooManySamples(c.spec.Old)
+	case c.samplesNew > side.MaxSamples:
+		return side.TooManySamples(c.spec.New)
 	case c.values > maxValues:
 		return tooManyValues(c.values)
 	}
 	return nil
+}
+
+func tooManyValues(values int) error {
+	return failure.Errorf(failure.ErrLimit, "the rows times their metrics make %d values, "+
+		"which is more than the limit of %d values to compare; choose fewer with -m or --by", values, maxValues)
 }

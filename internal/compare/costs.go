@@ -7,15 +7,10 @@ import (
 
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/analysis"
+	"example.com/metricc.git/internal/compare/verdict"
 	"example.com/metricc.git/internal/eventname"
 	"example.com/metricc.git/internal/model"
 	"example.com/metricc.git/internal/selection"
-)
-
-// The values of catalog.Metric.Better.
-const (
-	lowerIsBetter  = "lower"
-	higherIsBetter = "higher"
 )
 
 const secondUnit = "second"
@@ -76,7 +71,7 @@ func (f *filePair) isPlainCost(program *selection.Program, metric *catalog.Metri
 func (f *filePair) needTimes() error {
 	f.times = map[int]int{}
 	for i, metric := range f.selection.Shown {
-		if metric.Better != lowerIsBetter || !strings.HasSuffix(metric.Unit, "/"+secondUnit) {
+		if metric.Better != verdict.LowerIsBetter || !strings.HasSuffix(metric.Unit, "/"+secondUnit) {
 			continue
 		}
 		time, err := f.timeDivisorOf(metric.Name)

@@ -7,6 +7,8 @@ import (
 
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/catalogs"
+	"example.com/metricc.git/internal/compare/side"
+	"example.com/metricc.git/internal/compare/verdict"
 	"example.com/metricc.git/internal/hotspot"
 	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/phrase"
@@ -19,7 +21,7 @@ import (
 type filePair struct {
 	spec      Spec   // in a folder, without the names that its catalog does not know
 	name      string // within the folders, or ""
-	old, new  *side
+	old, new  *side.Side
 	isFailed  bool // a side is absent because it could not be read
 	isSampled bool // both sides are sampled profiles
 
@@ -34,12 +36,12 @@ type filePair struct {
 	likeness     likenessChecker
 
 	matches []match
-	failed  map[string]bool // the benchmarks that failed on the new side, by matchKey
+	failed  map[string]bool // the benchmarks that failed on the new side, by side.Key
 	total   *match          // of two profiles whose parts are the matches, or nil
 }
 
 // reading returns how to read a side. like is the side that was read before it, or nil.
-func (f *filePair) reading(like *side) source.Spec {
+func (f *filePair) reading(like *side.Side) source.Spec {
 	spec := f.spec.Source
 	spec.Compares = true
 	spec.Formulas = f.spec.Select.Formulas
@@ -50,24 +52,24 @@ func (f *filePair) reading(like *side) source.Spec {
 		spec.Columns = append(spec.Columns, metric)
 	}
 	if like != nil {
-		spec.Like = like.inputs
+		spec.Like = like.Inputs
 	}
 	return spec
 }
 
 func (f *filePair) isInFolder() bool { return f.name != "" }
 
-func (f *filePair) isProfile() bool { return f.old.inputs.IsProfile() }
+func (f *filePair) isProfile() bool { return f.old.Inputs.IsProfile() }
 
-func (f *filePair) isEmpty() bool { return f.old.runs == nil && f.new.runs == nil }
+func (f *filePair) isEmpty() bool { return f.old.Runs == nil && f.new.Runs == nil }
 
 // checkAlike fails if the sides cannot be compared at all.
 func (f *filePair) checkAlike() error {
-	if f.old.inputs.IsProfile() != f.new.inputs.IsProfile() {
+	if f.old.Inputs.IsProfile() != f.new.Inputs.IsProfile() {
 		return hint.With(fmt.Errorf("only one of %s and %s is a profile", f.spec.Old, f.spec.New), hint.EachSide)
 	}
-	oldCatalog := f.old.inputs.Catalog().Name()
-	newCatalog := f.new.inputs.Catalog().Name()
+	oldCatalog := f.old.Inputs.Catalog().Name()
+	newCatalog := f.new.Inputs.Catalog().Name()
 	if oldCatalog != newCatalog {
 		return fmt.Errorf("%s is for the catalog %s, and %s for %s; choose one for both with -c",
 			f.spec.Old, oldCatalog, f.spec.New, newCatalog)
@@ -76,7 +78,7 @@ func (f *filePair) checkAlike() error {
 }
 
 func (f *filePair) eventLists() [][]string {
-	return slices.Concat(f.old.eventLists(), f.new.eventLists())
+	return slices.Concat(f.old.EventLists(), f.new.EventLists())
 }
 
 // prepare settles what to compute.
@@ -133,22 +135,22 @@ func (f *filePair) compileGates() error {
 func (f *filePair) chooseMetrics() error {
 	request := f.spec.Select
 	var err error
-	request.Params, err = f.old.inputs.Params(f.spec.Select.Params)
+	request.Params, err = f.old.Inputs.Params(f.spec.Select.Params)
 	if err != nil {
 		return err
 	}
-	if f.old.inputs.UsesSavedCatalog() && f.new.inputs.UsesSavedCatalog() {
-		request.Default = f.old.inputs.Saved().Options.Metrics
-		request.DefaultFormulas = f.old.inputs.Saved().Options.Formulas
+	if f.old.Inputs.UsesSavedCatalog() && f.new.Inputs.UsesSavedCatalog() {
+		request.Default = f.old.Inputs.Saved().Options.Metrics
+		request.DefaultFormulas = f.old.Inputs.Saved().Options.Formulas
 	}
-	f.selection, err = request.Select(f.old.inputs.Catalog(), f.eventLists())
+	f.selection, err = request.Select(f.old.Inputs.Catalog(), f.eventLists())
 	if err != nil {
 		return f.spec.Source.Catalog.WithHint(err, &request.Options)
 	}
 	if f.isProfile() {
-		return hotspot.Fit(f.selection, f.old.inputs.Profiles())
+		return hotspot.Fit(f.selection, f.old.Inputs.Profiles())
 	}
-	return f.selection.ShowOwnCounters(slices.Concat(f.old.inputs.OwnCounters(), f.new.inputs.OwnCounters()))
+	return f.selection.ShowOwnCounters(slices.Concat(f.old.Inputs.OwnCounters(), f.new.Inputs.OwnCounters()))
 }
 
 // nothingComputable explains a selection that shows no metric.
@@ -156,7 +158,7 @@ func (f *filePair) nothingComputable() string {
 	if !f.isSampled || f.selection.Chosen {
 		return f.selection.NothingComputable()
 	}
-	events := func(s *side) string { return phrase.List(list.Distinct(slices.Concat(s.eventLists()...))) }
+	events := func(s *side.Side) string { return phrase.List(list.Distinct(slices.Concat(s.EventLists()...))) }
 	return fmt.Sprintf("the profiles have no event in common: the old one has %s, and the new one has %s; "+
 		"record both in the same way", events(f.old), events(f.new))
 }
@@ -182,16 +184,21 @@ func (f *filePair) compile() error {
 	f.metrics = program.Metrics()[:len(f.selection.Computed())]
 	for i := range f.metrics {
 		if f.metrics[i].Better == "" && f.isPlainCost(program, &f.metrics[i]) {
-			f.metrics[i].Better = lowerIsBetter
+			f.metrics[i].Better = verdict.LowerIsBetter
 		}
 	}
 	f.ranking = f.rankMetrics()
-	f.likeness = newLikenessChecker(f.metrics, f.old.inputs.Setup(), f.new.inputs.Setup())
-	newParams, err := f.new.inputs.Params(f.spec.Select.Params)
+	f.likeness = newLikenessChecker(f.metrics, f.old.Inputs.Setup(), f.new.Inputs.Setup())
+	newParams, err := f.new.Inputs.Params(f.spec.Select.Params)
 	if err != nil {
 		return err
 	}
-	f.old.selection = f.selection
-	f.new.selection = f.selection.WithParams(newParams)
+	f.old.Selection = f.selection
+	f.new.Selection = f.selection.WithParams(newParams)
 	return nil
+}
+
+// areSampled reports whether both sides are sampled profiles, whose standard errors come from their numbers of samples.
+func areSampled(before, after *side.Side) bool {
+	return source.AnySampled(before.Inputs.Profiles()) && source.AnySampled(after.Inputs.Profiles())
 }

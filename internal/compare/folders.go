@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"example.com/metricc.git/counts"
+	"example.com/metricc.git/internal/compare/side"
 	"example.com/metricc.git/internal/label"
 	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/phrase"
@@ -135,7 +136,7 @@ func (r *folderReader) addProblem(sentence string) {
 
 // An attempt is the outcome of reading one side. It is all zero if the folder has no such file.
 type attempt struct {
-	side  *side
+	side  *side.Side
 	fault error // in the file, and not in the user's flags
 }
 
@@ -186,9 +187,9 @@ func (r *folderReader) setSides(f *filePair, before, after attempt) {
 	case f.old == nil && f.new == nil:
 		return
 	case f.old == nil:
-		f.old = f.new.absentTwin()
+		f.old = f.new.AbsentTwin()
 	case f.new == nil || after.fault != nil:
-		f.new = f.old.absentTwin()
+		f.new = f.old.AbsentTwin()
 	}
 }
 
@@ -201,7 +202,7 @@ func tryToRead(path string, spec source.Spec) (attempt, error) {
 	if !info.Mode().IsRegular() { // a pipe would block, and a link to a folder may lead in a circle
 		return attempt{fault: fmt.Errorf("%s: %w", path, errNotRegular)}, nil
 	}
-	s, err := readSide(path, nil, spec)
+	s, err := side.Read(path, nil, spec)
 	switch {
 	case err == nil:
 		return attempt{side: s}, nil

@@ -35,7 +35,7 @@ func (c *comparer) joinHeaders() *analysis.Header {
 func (c *comparer) sharedSetup() []label.Label {
 	var inputs []*source.Inputs
 	for _, f := range c.files {
-		inputs = append(inputs, f.old.inputs, f.new.inputs)
+		inputs = append(inputs, f.old.Inputs, f.new.Inputs)
 	}
 	return source.SharedSetup(inputs...)
 }
@@ -46,7 +46,7 @@ func (c *comparer) addColumns(header *analysis.Header) {
 	columns := map[identity]int{}
 	for _, f := range c.files {
 		if !f.isProfileAsOneRow() {
-			header.Labels = list.Distinct(slices.Concat(header.Labels, f.old.labels, f.new.labels))
+			header.Labels = list.Distinct(slices.Concat(header.Labels, f.old.Labels, f.new.Labels))
 		}
 		for i, metric := range f.selection.Header().Metrics {
 			id := identity{name: metric.Name, unit: metric.Unit}
@@ -62,9 +62,5 @@ func (c *comparer) addColumns(header *analysis.Header) {
 
 // inHeader returns the columns of some shown metrics.
 func (f *filePair) inHeader(metrics []int) []int {
-	columns := make([]int, len(metrics))
-	for i, metric := range metrics {
-		columns[i] = f.columns[metric]
-	}
-	return columns
+	return list.Pick(f.columns, metrics)
 }

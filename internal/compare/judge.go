@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/metricc.git/internal/analysis"
+	"example.com/metricc.git/internal/compare/side"
 	"example.com/metricc.git/internal/gate"
 	"example.com/metricc.git/internal/label"
 	"example.com/metricc.git/internal/phrase"
@@ -174,7 +175,7 @@ func (f *filePair) rule(g *pairGate, m *match, pair *analysis.Pair) (gate.Verdic
 		return gate.DifferentSetup, fails
 	case verdict == gate.NoValue && !isNoise:
 		return verdict, fails
-	case f.unequalRepeats(f.labelsOf(m)) != "":
+	case side.UnequalRepeats(f.old, f.new, f.labelsOf(m)) != "":
 		return gate.UnequalRepeats, fails
 	case g.comparesUnlikeValues(pair):
 		return gate.DifferentTerms, fails

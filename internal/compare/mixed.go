@@ -52,7 +52,7 @@ func (n *nameChecker) narrow(f *filePair) error {
 	asked := f.spec.Select.Options
 	lists := f.eventLists()
 	try := func(opts catalog.Options) (*selection.Selection, error) {
-		return selection.New(f.old.inputs.Catalog(), &opts, lists)
+		return selection.New(f.old.Inputs.Catalog(), &opts, lists)
 	}
 	suits := func(flag string, opts catalog.Options) bool {
 		_, err := try(opts)
@@ -130,7 +130,7 @@ func (n *nameChecker) narrowUses(f *filePair, probe *selection.Selection) {
 func (c *comparer) assignGates() {
 	formatsOf := map[string][]counts.Format{} // by condition
 	for _, f := range c.files {
-		format := f.old.inputs.Format()
+		format := f.old.Inputs.Format()
 		for _, g := range f.gates {
 			formats := formatsOf[g.Condition()]
 			if !slices.Contains(formats, format) && f.hasAnOperandOf(g) {
@@ -142,7 +142,7 @@ func (c *comparer) assignGates() {
 		f.gates = slices.DeleteFunc(f.gates, func(g *pairGate) bool {
 			formats := formatsOf[g.Condition()]
 			// A condition that no file has the metrics for stays, so that it fails and says what is absent.
-			return formats != nil && !slices.Contains(formats, f.old.inputs.Format())
+			return formats != nil && !slices.Contains(formats, f.old.Inputs.Format())
 		})
 	}
 }

@@ -66,7 +66,7 @@ func (f *filePair) importantMetrics() []int {
 		names = slices.Concat(headline, profileCosts)
 	case f.isSuite():
 		names = perOperation
-	case f.old.isSeries(): // its length may only be how long someone watched
+	case f.old.IsSeries(): // its length may only be how long someone watched
 		names = slices.Concat(headline, runTimes)
 	default:
 		names = slices.Concat(perOperation, runTimes, headline)

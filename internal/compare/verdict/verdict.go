@@ -1,4 +1,8 @@
-package compare
+// Package verdict says whether the change in one metric is noise, or for the better or the worse.
+//
+// Repeated runs are compared by their medians and a Mann-Whitney U test. Single results that have a standard
+// error get a z-test if they come from sampled profiles, and otherwise Welch's t-test.
+package verdict
 
 import (
 	"fmt"
@@ -13,31 +17,38 @@ import (
 	"example.com/metricc.git/internal/repeats"
 )
 
+// The values of catalog.Metric.Better.
+const (
+	LowerIsBetter  = "lower"
+	HigherIsBetter = "higher"
+)
+
 // alpha is the p-value below which a change is more than noise.
 const alpha = 0.05
 
-// A runSummary summarises the results of one metric on one side.
-type runSummary struct {
+// A Summary has the results of one metric on one side.
+type Summary struct {
 	analysis.Side
 	values []float64 // sorted
 	// toolRuns is how many runs the tool made to find StdErr, or 0 if that is not known.
 	toolRuns int
 }
 
-// criteria are what the comparison of one metric rests on, besides its runs.
-type criteria struct {
-	metric    *catalog.Metric
-	unlike    []catalog.Note // why the sides are not alike, or nil
-	tolerance float64        // in percent
-	isSampled bool           // the sides are sampled profiles
+// Criteria are what the comparison of one metric rests on, besides its runs.
+type Criteria struct {
+	Metric    *catalog.Metric
+	Unlike    []catalog.Note // why the sides are not alike, or nil
+	Tolerance float64        // in percent
+	IsSampled bool           // the sides are sampled profiles
 }
 
-func (c criteria) compareRuns(oldRuns, newRuns runSummary) analysis.Change {
+// Compare gives the change between two sides its percentage, its p-value and its verdict.
+func (c Criteria) Compare(oldRuns, newRuns Summary) analysis.Change {
 	change := analysis.Change{Old: oldRuns.Side, New: newRuns.Side, Percent: math.NaN(), P: math.NaN()}
 	if change.Status() != catalog.OK {
 		return change
 	}
-	change.Notes = slices.Clip(c.unlike)
+	change.Notes = slices.Clip(c.Unlike)
 	difference := change.New.Value - change.Old.Value
 	switch {
 	case difference == 0:
@@ -56,28 +67,28 @@ func (c criteria) compareRuns(oldRuns, newRuns runSummary) analysis.Change {
 }
 
 // verdictOf takes a change that has both values, and its p-value if there is one.
-func (c criteria) verdictOf(change *analysis.Change) analysis.Verdict {
+func (c Criteria) verdictOf(change *analysis.Change) analysis.Verdict {
 	hasRisen := change.New.Value > change.Old.Value
 	switch {
 	case change.New.Value == change.Old.Value:
 		return analysis.Same
 	case c.isNoise(change):
 		return analysis.Noise
-	case c.metric.Better == "" || c.unlike != nil || !isDirectionSure(change):
+	case c.Metric.Better == "" || c.Unlike != nil || !isDirectionSure(change):
 		return analysis.Changed
-	case hasRisen && c.metric.Better == higherIsBetter, !hasRisen && c.metric.Better == lowerIsBetter:
+	case hasRisen && c.Metric.Better == HigherIsBetter, !hasRisen && c.Metric.Better == LowerIsBetter:
 		return analysis.Better
 	}
 	return analysis.Worse
 }
 
 // isNoise reports whether a change is within the tolerance, or was tested and is not significant.
-func (c criteria) isNoise(change *analysis.Change) bool {
+func (c Criteria) isNoise(change *analysis.Change) bool {
 	return c.tolerates(change) || change.Tested() && !change.Significant
 }
 
-func (c criteria) tolerates(change *analysis.Change) bool {
-	return math.Abs(change.Percent) < c.tolerance
+func (c Criteria) tolerates(change *analysis.Change) bool {
+	return math.Abs(change.Percent) < c.Tolerance
 }
 
 // hasTooFewRuns reports whether the runs were tested, and no values of theirs could have been significant.
@@ -102,7 +113,7 @@ func addNote(change *analysis.Change, code, message string) {
 }
 
 // setPValue gives the change its p-value, if the sides have a spread to test it against.
-func (c criteria) setPValue(change *analysis.Change, before, after runSummary) {
+func (c Criteria) setPValue(change *analysis.Change, before, after Summary) {
 	switch {
 	case isDeterministic(before, after):
 		return // any change is real
@@ -111,7 +122,7 @@ func (c criteria) setPValue(change *analysis.Change, before, after runSummary) {
 		noteUnevenTies(change, before, after)
 	case before.StdErr == 0 && after.StdErr == 0:
 		return // there is no spread to test against
-	case c.isSampled:
+	case c.IsSampled:
 		change.P = zTest(before, after)
 	default: // perf stat -r gives only a mean and its error
 		change.P = welch(before, after)
@@ -120,14 +131,14 @@ func (c criteria) setPValue(change *analysis.Change, before, after runSummary) {
 }
 
 // uTest returns benchstat's p-value of the Mann-Whitney U test.
-func uTest(first, second runSummary) float64 {
+func uTest(first, second Summary) float64 {
 	p := benchmath.AssumeNothing.Compare(first.sample(), second.sample()).P
 	return min(p, 1) // with many ties, doubling the tail can give more than 1
 }
 
 // noteUnevenTies says where benchstat's p-value is on the wrong side of alpha. With ties and unequal
 // numbers of runs, its test is exact only if the lower side comes first, which for a fall it does not.
-func noteUnevenTies(change *analysis.Change, before, after runSummary) {
+func noteUnevenTies(change *analysis.Change, before, after Summary) {
 	if before.Runs == after.Runs || after.Value >= before.Value {
 		return
 	}
@@ -142,12 +153,12 @@ func noteUnevenTies(change *analysis.Change, before, after runSummary) {
 }
 
 // isDeterministic reports whether there are repeats, and those of each side are all equal, as a simulator's are.
-func isDeterministic(before, after runSummary) bool {
+func isDeterministic(before, after Summary) bool {
 	hasRepeats := before.Runs > 1 || after.Runs > 1
 	return hasRepeats && !before.varies() && !after.varies()
 }
 
-func (r runSummary) varies() bool { return r.Runs > 1 && r.Spread != 0 }
+func (r Summary) varies() bool { return r.Runs > 1 && r.Spread != 0 }
 
 // leastP is the p-value of two sets of runs that do not overlap: 2 of the C(m+n, m) ways to rank them.
 // benchmath warns only if both sets are small, but one run against six cannot show a change either.
@@ -159,12 +170,12 @@ func leastP(m, n int) float64 {
 	return p
 }
 
-// summarize takes the median of the results of one metric.
-func summarize(results []catalog.Result) runSummary {
+// Summarize takes the median of the results of one metric. toolRuns is Sample.Runs, or 0.
+func Summarize(results []catalog.Result, toolRuns int) Summary {
 	median, values := repeats.Median(results)
-	return runSummary{Side: median, values: values}
+	return Summary{Side: median, values: values, toolRuns: toolRuns}
 }
 
-func (r runSummary) sample() *benchmath.Sample {
+func (r Summary) sample() *benchmath.Sample {
 	return benchmath.NewSample(r.values, &benchmath.Thresholds{CompareAlpha: alpha})
 }

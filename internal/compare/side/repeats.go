@@ -1,4 +1,4 @@
-package compare
+package side
 
 import (
 	"fmt"
@@ -57,8 +57,8 @@ type tally struct {
 }
 
 // tallyRow counts a row that is about to be summed. Its repeats are more than 1 if an earlier row had all its labels.
-func (s *side) tallyRow(sample *counts.Sample, repeats int) {
-	key := matchKey(s.matched(sample.Labels))
+func (s *Side) tallyRow(sample *counts.Sample, repeats int) {
+	key := Key(s.Matched(sample.Labels))
 	t := s.tallies[key]
 	t.rows++
 	t.repeats = t.repeats || repeats > 1
@@ -79,15 +79,15 @@ func (s *side) tallyRow(sample *counts.Sample, repeats int) {
 	s.tallies[key] = t
 }
 
-// unequalRepeats returns why the sums of a match cannot be compared, or "". If repeats
+// UnequalRepeats returns why the sums of a match cannot be compared, or "". If repeats
 // are summed, as under --by and --total, three slow runs add up to less than five fast ones.
-func (f *filePair) unequalRepeats(labels []counts.Label) string {
-	if len(f.old.tallies) == 0 {
+func UnequalRepeats(oldSide, newSide *Side, labels []counts.Label) string {
+	if len(oldSide.tallies) == 0 {
 		return ""
 	}
-	key := matchKey(labels)
-	before := f.old.tallies[key]
-	after := f.new.tallies[key]
+	key := Key(labels)
+	before := oldSide.tallies[key]
+	after := newSide.tallies[key]
 	areUnequal := before.rows > 0 && after.rows > 0 && before.rows != after.rows
 	if !areUnequal || !before.repeats && !after.repeats {
 		return ""

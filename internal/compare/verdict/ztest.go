@@ -1,25 +1,18 @@
-package compare
+package verdict
 
 import (
 	"math"
-
-	"example.com/metricc.git/internal/source"
 )
-
-// areSampled reports whether both sides are sampled profiles, whose standard errors come from their numbers of samples.
-func areSampled(before, after *side) bool {
-	return source.AnySampled(before.inputs.Profiles()) && source.AnySampled(after.inputs.Profiles())
-}
 
 // zTest returns the two-sided p-value of the change between two sampled results, of which at least one
 // has a standard error. Unlike an error from a few runs, that of a Poisson count is known, so no t-test is needed.
-func zTest(before, after runSummary) float64 {
+func zTest(before, after Summary) float64 {
 	spread := math.Hypot(before.samplingError(after), after.samplingError(before))
 	return math.Erfc(math.Abs(after.Value-before.Value) / spread / math.Sqrt2)
 }
 
 // samplingError returns the standard error, or borrows from the other side if there is none.
-func (r runSummary) samplingError(other runSummary) float64 {
+func (r Summary) samplingError(other Summary) float64 {
 	switch {
 	case r.StdErr > 0:
 		return r.StdErr

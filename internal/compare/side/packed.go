@@ -1,4 +1,4 @@
-package compare
+package side
 
 import (
 	"encoding/binary"
@@ -9,21 +9,22 @@ import (
 	"example.com/metricc.git/internal/list"
 )
 
-// A run is a sample in little memory. Its shape has all but its labels and counts, and most runs share one.
-type run struct {
-	labels []counts.Label
+// A Run is a sample in little memory. Its shape has all but its labels and counts, and most runs share one.
+type Run struct {
+	Labels []counts.Label
+
 	counts []byte // see packCounts
 	shape  *counts.Sample
 }
 
-func runOf(sample *counts.Sample) run {
-	return run{labels: sample.Labels, counts: packCounts(sample.Counts), shape: sample}
+func runOf(sample *counts.Sample) Run {
+	return Run{Labels: sample.Labels, counts: packCounts(sample.Counts), shape: sample}
 }
 
 // sample returns a sample that the caller may keep.
-func (r run) sample() *counts.Sample {
+func (r Run) sample() *counts.Sample {
 	sample := *r.shape
-	sample.Labels = r.labels
+	sample.Labels = r.Labels
 	sample.Counts = unpackCounts(r.counts, len(sample.Events))
 	return &sample
 }

@@ -1,4 +1,4 @@
-package compare
+package verdict
 
 import (
 	"cmp"
@@ -25,7 +25,7 @@ func (e estimate) Mean() float64     { return e.value }
 func (e estimate) Variance() float64 { return e.stdErr * e.stdErr * float64(e.runs) }
 
 // welch returns the p-value of Welch's t-test on two single results, of which at least one has a standard error.
-func welch(before, after runSummary) float64 {
+func welch(before, after Summary) float64 {
 	result, err := stats.TwoSampleWelchTTest(before.estimate(after), after.estimate(before), stats.LocationDiffers)
 	if err != nil { // the errors are too small to square
 		return math.NaN()
@@ -33,7 +33,7 @@ func welch(before, after runSummary) float64 {
 	return result.P
 }
 
-func (r runSummary) estimate(other runSummary) estimate {
+func (r Summary) estimate(other Summary) estimate {
 	e := estimate{value: r.Value, stdErr: r.StdErr, runs: r.runsForTest()}
 	switch {
 	case r.StdErr == 0 && r.toolRuns == 0:
@@ -46,7 +46,7 @@ func (r runSummary) estimate(other runSummary) estimate {
 	return e
 }
 
-func (r runSummary) runsForTest() int {
+func (r Summary) runsForTest() int {
 	const fewestForASpread = 2
 	return max(cmp.Or(r.toolRuns, fewestRuns), fewestForASpread)
 }
