@@ -11,6 +11,7 @@ import (
 
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/cli"
+	"example.com/metricc.git/internal/model"
 	"example.com/metricc.git/internal/testenv"
 )
 
@@ -80,6 +81,13 @@ func catalogSurface(t *testing.T) (lines []string) {
 		}
 		for _, e := range cat.Events() {
 			lines = append(lines, fmt.Sprintf("catalog %s event %s", name, e.Name))
+		}
+		// No listing shows these, but the formulas of a user's catalog can name them.
+		definitions := model.Of(cat)
+		for _, def := range slices.Concat(definitions.All(model.Const), definitions.All(model.Metric)) {
+			if def.Kind == model.Const || def.Hidden {
+				lines = append(lines, fmt.Sprintf("catalog %s hidden %s", name, def.Name))
+			}
 		}
 	}
 	return lines
