@@ -66,7 +66,7 @@ func (s *suite) perfData() error {
 	}
 	script := command{
 		name: "perf script",
-		args: []string{"perf", "script", "-i", path, "--no-inline", "-F", "comm,pid,tid,period,event,ip,sym,dso"},
+		args: []string{"perf", "script", "-i", path, "--no-inline", "-F", "comm,pid,tid,period,event,ip,sym,symoff,dso"},
 	}
 	err := s.printAgainstFirst(
 		script,
