@@ -34,6 +34,7 @@ func logged(layout, text string) string {
 }
 
 func TestThePrefixOfALogIsNoPartOfAName(t *testing.T) {
+	byThread := counts.Options{By: []string{"thread"}}
 	for _, c := range []struct {
 		text string
 		opts counts.Options
@@ -41,7 +42,7 @@ func TestThePrefixOfALogIsNoPartOfAName(t *testing.T) {
 	}{
 		{text: "main;f 9\nmain 16\n", want: "function=f samples:9±3; function=main samples:16±4"},
 		{text: oneStack + oneStack, want: "function=f object=/a cycles:6±4.24"},
-		{text: oneSample + oneSample, opts: counts.Options{By: []string{"thread"}}, want: "thread=app-100 cycles:6±4.24"},
+		{text: oneSample + oneSample, opts: byThread, want: "thread=app-100 cycles:6±4.24"},
 	} {
 		for name, layout := range logLines {
 			samples, _, err := readAll(strings.NewReader(logged(layout, c.text)), c.opts)
