@@ -113,13 +113,3 @@ func (taken namer) unique(wish string) string {
 
 // stepName is the name for a node that no definition names.
 func stepName(id graph.ID) string { return fmt.Sprint("step_", id) }
-
-// plainName keeps the ASCII letters, digits and underscores of a name, and puts
-// one underscore for the other characters between them.
-func plainName(name string) string {
-	isSeparator := func(r rune) bool {
-		isWordCharacter := r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r)
-		return r > unicode.MaxASCII || !isWordCharacter
-	}
-	return strings.Join(strings.FieldsFunc(name, isSeparator), "_")
-}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.com/metricc.git/internal/graph"
+	"example.com/metricc.git/internal/phrase"
 )
 
 // PrometheusOptions has the fields of catalog.PrometheusOptions.
@@ -58,7 +59,7 @@ func Prometheus(program *Program, opts PrometheusOptions) (string, error) {
 		taken:             namer{},
 	}
 	for _, output := range program.Outputs {
-		p.taken.reserve(plainName(output.Name))
+		p.taken.reserve(phrase.Underscored(output.Name))
 	}
 	p.printHeader()
 	p.printRecords()
@@ -90,7 +91,7 @@ func (o *PrometheusOptions) check() error {
 }
 
 func isLabelName(name string) bool {
-	if name == "" || plainName(name) != name {
+	if name == "" || phrase.Underscored(name) != name {
 		return false
 	}
 	startsWithDigit := name[0] >= '0' && name[0] <= '9'
@@ -105,7 +106,7 @@ func isSeriesName(name string) bool { return isLabelName(strings.ReplaceAll(name
 func checkRuleNames(outputs []Output) error {
 	byPlainName := map[string]string{}
 	for _, output := range outputs {
-		name := plainName(output.Name)
+		name := phrase.Underscored(output.Name)
 		other, clashes := byPlainName[name]
 		if clashes || name == "" {
 			return fmt.Errorf("the metric %q has no name of its own in Prometheus, "+
@@ -149,7 +150,7 @@ func withElapsedTime(program *Program, elapsed time.Duration) *Program {
 	for _, id := range slices.Sorted(maps.Keys(program.Names)) {
 		// Nodes may have merged, and then the first one gives the name.
 		if result.Names[moved[id]] == "" {
-			result.Names[moved[id]] = plainName(program.Names[id])
+			result.Names[moved[id]] = phrase.Underscored(program.Names[id])
 		}
 	}
 	result.Outputs = nil
@@ -201,7 +202,7 @@ func (p *rulePrinter) printRecords() {
 	named := needNames(p.program.Graph, roots, repeatedInPromQL)
 	for _, id := range p.program.Graph.Live(roots) {
 		for _, output := range outputsOf[id] {
-			p.series[id] = p.record(plainName(output.Name), p.vector(id), output.comments())
+			p.series[id] = p.record(phrase.Underscored(output.Name), p.vector(id), output.comments())
 		}
 		if named[id] && p.series[id] == "" {
 			name := p.taken.unique(cmp.Or(p.program.Names[id], stepName(id)))
@@ -229,7 +230,7 @@ func (p *rulePrinter) ruleName(name string) string {
 
 // printAlert prints a rule that fires with the output's value while its threshold holds.
 func (p *rulePrinter) printAlert(output Output) {
-	name := plainName(output.Name)
+	name := phrase.Underscored(output.Name)
 	expr := fmt.Sprintf("%s and %s == 1", p.ruleName(name), p.vector(output.Flagged).atLeast(sum))
 	summary := templateText(output.Name) + ` is {{ $value | printf "%.3g" }}, and ` + templateText(output.Threshold)
 	p.printf("      - alert: Metricc%s\n", camelCase(name))

@@ -8,6 +8,7 @@ import (
 
 	"example.com/metricc.git/internal/graph"
 	"example.com/metricc.git/internal/model"
+	"example.com/metricc.git/internal/phrase"
 )
 
 // SQLOptions has the fields of catalog.SQLOptions.
@@ -133,7 +134,7 @@ func (p *sqlPrinter) assignLevels() {
 		p.levels[level] = append(p.levels[level], id)
 		usableFrom[id] = level + 1
 
-		wish := cmp.Or(plainName(p.Names[id]), stepName(id))
+		wish := cmp.Or(phrase.Underscored(p.Names[id]), stepName(id))
 		if len(wish) > maxWish {
 			wish = wish[:maxWish]
 		}
@@ -240,7 +241,7 @@ func quoteNames(names []string) []string {
 func quoteTable(table string) string {
 	parts := strings.Split(table, ".")
 	for _, part := range parts {
-		if part == "" || plainName(part) != part {
+		if part == "" || phrase.Underscored(part) != part {
 			return quoteName(table)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"example.com/metricc.git/internal/importer/formula"
 	"example.com/metricc.git/internal/importer/pmu"
 	"example.com/metricc.git/internal/model"
+	"example.com/metricc.git/internal/phrase"
 	"example.com/metricc.git/internal/syntax"
 )
 
@@ -241,16 +242,11 @@ func validName(name string) string {
 	if syntax.IsPlainName(name) {
 		return name
 	}
-	name = strings.Join(strings.FieldsFunc(name, separatesWords), "_")
+	name = phrase.Underscored(name)
 	if !syntax.IsPlainName(name) {
 		name = "m_" + name
 	}
 	return name[:min(len(name), maxMadeNameLength)]
-}
-
-func separatesWords(r rune) bool {
-	inWord := r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r)
-	return !inWord || r > unicode.MaxASCII
 }
 
 // splitGroups returns the distinct groups of a list such as "Mem;TmaL1", without any commas in their names.

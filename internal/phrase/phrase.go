@@ -5,6 +5,7 @@ package phrase
 import (
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // List joins words as in "a, b and c", and shortens a long list.
@@ -27,6 +28,16 @@ func Clip(text string, bytes int) string {
 		return text
 	}
 	return strings.ToValidUTF8(text[:bytes], "") + "…"
+}
+
+// Underscored keeps the ASCII letters, digits and underscores of a name, and puts
+// one underscore for the other characters between them.
+func Underscored(name string) string {
+	isSeparator := func(r rune) bool {
+		isInWord := r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r)
+		return !isInWord || r > unicode.MaxASCII
+	}
+	return strings.Join(strings.FieldsFunc(name, isSeparator), "_")
 }
 
 // Count joins a number and a noun, as in "1 row" or "2,000 rows".

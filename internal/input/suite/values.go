@@ -8,6 +8,7 @@ import (
 	"example.com/metricc.git/internal/eventname"
 	"example.com/metricc.git/internal/input/record"
 	"example.com/metricc.git/internal/note"
+	"example.com/metricc.git/internal/phrase"
 )
 
 // A Value is one number of a run.
@@ -161,15 +162,9 @@ func (b *Builder) meaningOf(name string) record.Meaning {
 func PlainName(name string) string {
 	name = strings.ReplaceAll(name, "/", " per ")
 	name = strings.ReplaceAll(name, "%", " pct ")
-	name = strings.Join(strings.FieldsFunc(name, isNotInName), "_")
+	name = phrase.Underscored(name)
 	if name == "" || name[0] >= '0' && name[0] <= '9' {
 		return "n" + name
 	}
 	return name
-}
-
-func isNotInName(r rune) bool {
-	isLetter := r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z'
-	isDigit := r >= '0' && r <= '9'
-	return !isLetter && !isDigit && r != '_'
 }
