@@ -12,7 +12,6 @@ import (
 	proto "github.com/google/pprof/profile"
 
 	"example.com/metricc.git/internal/eventname"
-	"example.com/metricc.git/internal/failure"
 	"example.com/metricc.git/internal/input/record"
 	"example.com/metricc.git/internal/input/text"
 	"example.com/metricc.git/internal/label"
@@ -42,12 +41,9 @@ func read(input *text.Reader, ctx *record.Context) (*record.Source, error) {
 }
 
 func decode(input io.Reader) (*proto.Profile, error) {
-	data, err := io.ReadAll(io.LimitReader(input, maxSize+1))
-	switch {
-	case err != nil:
+	data, err := text.ReadAll(input, maxSize, "the profile")
+	if err != nil {
 		return nil, err
-	case len(data) > maxSize:
-		return nil, failure.Errorf(failure.ErrLimit, "the profile is larger than the limit of %d MiB", maxSize>>20)
 	}
 	file, err := parse(data)
 	switch {
