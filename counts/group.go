@@ -7,6 +7,7 @@ import (
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/elapsed"
 	"example.com/metricc.git/internal/graph"
+	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/note"
 	"example.com/metricc.git/internal/number"
 	"example.com/metricc.git/internal/summary"
@@ -90,7 +91,7 @@ func (g *group) ensureRare() *rareSums {
 // ensureDetail returns the details of a column, to be changed.
 func (g *group) ensureDetail(column int) *columnDetail {
 	rare := g.ensureRare()
-	rare.columns = widened(rare.columns, column+1)
+	rare.columns = list.Widened(rare.columns, column+1)
 	return &rare.columns[column]
 }
 
@@ -102,16 +103,9 @@ func (g *group) detailOf(column int) columnDetail {
 	return g.rare.columns[column]
 }
 
-func widened[T any](values []T, width int) []T {
-	if len(values) >= width {
-		return values
-	}
-	return append(values, make([]T, width-len(values))...)
-}
-
 // add adds a sample. id is a scrambled number that no other sample has.
 func (g *group) add(s *Sample, sc *schema, id uint64) {
-	g.sums = widened(g.sums, sc.width)
+	g.sums = list.Widened(g.sums, sc.width)
 	only := sampleSet{count: 1, fingerprint: id}
 	g.addTally(sc, only)
 	// Each round adds a run of plain counts, and then the one that ended the run.
@@ -239,7 +233,7 @@ func (g *group) withoutSummaries(gauges []gauge) *group {
 }
 
 func (g *group) merge(from *group, gauges []gauge) {
-	g.sums = widened(g.sums, len(from.sums))
+	g.sums = list.Widened(g.sums, len(from.sums))
 	for column, sum := range from.sums {
 		g.addTo(column, sum)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"example.com/metricc.git/internal/input/record"
 	"example.com/metricc.git/internal/label"
+	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/note"
 )
 
@@ -69,7 +70,7 @@ func (s *Sample) markGaps() {
 		if n.Code == note.Partial {
 			hash := fnv.New64a()
 			hash.Write([]byte(n.Message))
-			s.Gaps = widened(s.Gaps, len(s.Counts))
+			s.Gaps = list.Widened(s.Gaps, len(s.Counts))
 			s.Gaps[n.Column] += hash.Sum64()
 		}
 	}

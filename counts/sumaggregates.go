@@ -118,7 +118,7 @@ func (in *instances) merge(from *instances, gauges []gauge) {
 		}
 		in.places[key].merge(place, gauges)
 	}
-	in.ofSample = widened(in.ofSample, len(from.ofSample))
+	in.ofSample = list.Widened(in.ofSample, len(from.ofSample))
 	for i := range from.ofSample {
 		in.ofSample[i].merge(&from.ofSample[i])
 	}
@@ -133,7 +133,7 @@ func (s *Sum) addInstance(g *group, sample *Sample, id uint64) error {
 		if s.schema.programs == nil {
 			s.schema.programs = a.programsFor(s.schema.events)
 		}
-		in.ofSample = widened(in.ofSample, len(a.operands))
+		in.ofSample = list.Widened(in.ofSample, len(a.operands))
 		a.evaluate(in.ofSample, s.schema.programs, withoutEmptyLists(sample.Reading))
 	}
 	place := in.places[string(a.key)]

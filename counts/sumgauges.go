@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/metricc.git/internal/graph"
+	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/model"
 	"example.com/metricc.git/internal/note"
 	"example.com/metricc.git/internal/number"
@@ -126,7 +127,7 @@ func (ls *levels) assumesOrderOfRuns() bool {
 }
 
 func (ls *levels) merge(from *levels, gauges []gauge) {
-	ls.bySlot = widened(ls.bySlot, len(from.bySlot))
+	ls.bySlot = list.Widened(ls.bySlot, len(from.bySlot))
 	for slot, l := range from.bySlot {
 		ls.bySlot[slot].join(gauges[slot].rule, l)
 	}
@@ -211,7 +212,7 @@ func (s *Sum) addLevels(g *group, sample *Sample) error {
 		return err
 	}
 	ls.see(at, 1)
-	ls.bySlot = widened(ls.bySlot, len(s.gauges))
+	ls.bySlot = list.Widened(ls.bySlot, len(s.gauges))
 	for _, each := range s.schema.gauges {
 		value := sample.Counts[each.index]
 		if !graph.Finite(value) {

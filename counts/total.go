@@ -10,6 +10,7 @@ import (
 	"example.com/metricc.git/internal/bind"
 	"example.com/metricc.git/internal/copies"
 	"example.com/metricc.git/internal/graph"
+	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/model"
 	"example.com/metricc.git/internal/note"
 	"example.com/metricc.git/internal/phrase"
@@ -178,7 +179,7 @@ func readingOf(totals []columnTotal) catalog.Reading {
 			reading.Coverage[i] = t.coverage
 		}
 		if t.stdErr > 0 {
-			reading.StdErr = widened(reading.StdErr, len(totals))
+			reading.StdErr = list.Widened(reading.StdErr, len(totals))
 			reading.StdErr[i] = t.stdErr
 		}
 		if t.isSampled {
@@ -188,7 +189,7 @@ func readingOf(totals []columnTotal) catalog.Reading {
 			reading.Samples[i] = t.samples
 		}
 		if t.gap != 0 {
-			reading.Gaps = widened(reading.Gaps, len(totals))
+			reading.Gaps = list.Widened(reading.Gaps, len(totals))
 			reading.Gaps[i] = t.gap
 		}
 		for _, n := range t.notes {

@@ -61,6 +61,14 @@ func Same(a, b []string) bool {
 // Key returns text that is equal only for equal lists.
 func Key(names []string) string { return strings.Join(names, "\x00") }
 
+// Widened returns the items with zero values after them, up to a length.
+func Widened[S ~[]T, T any](items S, length int) S {
+	if len(items) >= length {
+		return items
+	}
+	return append(items, make(S, length-len(items))...)
+}
+
 // OrEmpty returns a list that JSON writes as [] and not as null.
 func OrEmpty[T any](items []T) []T { return append([]T{}, items...) }
 

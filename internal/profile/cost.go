@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"iter"
 	"math"
+
+	"example.com/metricc.git/internal/list"
 )
 
 // A Tally is the cost of one event. Only Sum has a meaning unless the event is sampled.
@@ -33,7 +35,7 @@ type Cost []Tally
 
 // Add adds another cost, which must not share a sample with c.
 func (c *Cost) Add(other Cost) {
-	*c = widened(*c, len(other))
+	*c = list.Widened(*c, len(other))
 	for i, tally := range other {
 		(*c)[i].add(tally)
 	}
@@ -41,16 +43,9 @@ func (c *Cost) Add(other Cost) {
 
 func (c *Cost) addIfNegative(event int, sum float64) {
 	if sum < 0 {
-		*c = widened(*c, event+1)
+		*c = list.Widened(*c, event+1)
 		(*c)[event].Sum += sum
 	}
-}
-
-func widened[S ~[]T, T Tally | int64](values S, width int) S {
-	if len(values) >= width {
-		return values
-	}
-	return append(values, make(S, width-len(values))...)
 }
 
 // A Reading is a cost in the units of the profile's events, with a value for each.

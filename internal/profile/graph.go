@@ -1,12 +1,16 @@
 package profile
 
-import "iter"
+import (
+	"iter"
+
+	"example.com/metricc.git/internal/list"
+)
 
 // sums has an exact cost for each event, or fewer if the rest are 0.
 type sums []int64
 
 func (s *sums) add(other sums) {
-	*s = widened(*s, len(other))
+	*s = list.Widened(*s, len(other))
 	for i, cost := range other {
 		(*s)[i] += cost
 	}
@@ -80,7 +84,7 @@ func (g *Graph) Self(s Site, events int) []int64 {
 	at := g.nodeOf(s)
 	n := &g.nodes[at]
 	n.isPlaced = true
-	n.self = widened(n.self, events)
+	n.self = list.Widened(n.self, events)
 	return n.self
 }
 
@@ -93,7 +97,7 @@ func (g *Graph) Call(from, to Site, statesHome bool, events int) []int64 {
 		g.nodes[ends.callee].isPlaced = true
 	}
 	c := g.callOf(ends)
-	c.sums = widened(c.sums, events)
+	c.sums = list.Widened(c.sums, events)
 	return c.sums
 }
 
