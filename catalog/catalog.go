@@ -22,6 +22,7 @@ import (
 	"io/fs"
 	"strings"
 
+	"example.com/metricc.git/internal/fault"
 	"example.com/metricc.git/internal/model"
 )
 
@@ -34,7 +35,7 @@ type Catalog struct {
 	rebaser
 	model    *model.Catalog
 	loader   model.Loader
-	warnings []model.Fault
+	warnings []fault.Fault
 
 	runsExamples bool // an example may set a metric that has no formula, as if it were a param
 }
@@ -71,10 +72,10 @@ func (e *Error) Error() string {
 	return strings.Join(lines, "\n")
 }
 
-func diagnostics(faults *model.Faults) []Diagnostic {
+func diagnostics(faults *fault.List) []Diagnostic {
 	var list []Diagnostic
-	for _, fault := range faults.Sorted() {
-		list = append(list, Diagnostic(fault))
+	for _, each := range faults.Sorted() {
+		list = append(list, Diagnostic(each))
 	}
 	return list
 }
@@ -129,7 +130,7 @@ func (c *Catalog) Rebase(builtin string) (*Catalog, error) {
 	return c.rebase(base)
 }
 
-func (c *Catalog) rebase(base *model.File) (*Catalog, error) {
+func (c *Catalog) rebase(base *fault.File) (*Catalog, error) {
 	own := c.ownFile()
 	if own.Builtin {
 		return nil, fmt.Errorf("%s is a built-in; only a catalog of your own can change its base", c.Name())
@@ -138,15 +139,15 @@ func (c *Catalog) rebase(base *model.File) (*Catalog, error) {
 }
 
 // ownFile returns the file that the catalog was loaded from, as opposed to those that it extends.
-func (c *Catalog) ownFile() *model.File { return c.model.Files[len(c.model.Files)-1] }
+func (c *Catalog) ownFile() *fault.File { return c.model.Files[len(c.model.Files)-1] }
 
 // load loads file and all that it extends. If base is not nil, it replaces the built-ins among them.
-func load(loader model.Loader, file, base *model.File) (*Catalog, error) {
+func load(loader model.Loader, file, base *fault.File) (*Catalog, error) {
 	loaded, faults := loader.Load(file, base)
 	if faults.Errors > 0 {
 		return nil, newError(faults)
 	}
-	c := &Catalog{model: loaded, loader: loader, warnings: faults.List}
+	c := &Catalog{model: loaded, loader: loader, warnings: faults.Faults}
 	c.modelHandle = model.NewHandle(loaded)
 	c.rebaser = c.rebase
 	return c, nil

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"example.com/metricc.git/internal/fault"
 	"example.com/metricc.git/internal/lint"
 	"example.com/metricc.git/internal/model"
 	"example.com/metricc.git/internal/spell"
@@ -40,7 +41,7 @@ type Change struct {
 // opts may be nil.
 func (c *Catalog) Check(opts *CheckOptions) *CheckResult {
 	c = c.withExamples()
-	faults := &model.Faults{List: c.ownWarnings()}
+	faults := &fault.List{Faults: c.ownWarnings()}
 	lint.Run(c.model, faults)
 	for _, example := range c.model.Examples {
 		run := exampleRun{catalog: c, example: example, faults: faults}
@@ -65,13 +66,13 @@ func (c *Catalog) withExamples() *Catalog {
 	loader := model.Loader{Builtins: builtins, Examples: true}
 	file, _ := loader.Builtin(c.Name()) // it has been read before
 	loaded, faults := loader.Load(file, nil)
-	return &Catalog{model: loaded, loader: loader, warnings: faults.List}
+	return &Catalog{model: loaded, loader: loader, warnings: faults.Faults}
 }
 
 // ownWarnings returns the warnings from loading that are about the catalog's own file.
-func (c *Catalog) ownWarnings() []model.Fault {
+func (c *Catalog) ownWarnings() []fault.Fault {
 	path := c.ownFile().Path
-	return slices.DeleteFunc(slices.Clone(c.warnings), func(fault model.Fault) bool { return fault.File != path })
+	return slices.DeleteFunc(slices.Clone(c.warnings), func(f fault.Fault) bool { return f.File != path })
 }
 
 // exampleCoverage divides the file's own metrics by whether an example wants a number from them.
@@ -101,10 +102,10 @@ func (c *Catalog) exampleCoverage() (covered, uncovered []string) {
 type exampleRun struct {
 	catalog *Catalog
 	example *model.Example
-	faults  *model.Faults
+	faults  *fault.List
 }
 
-func (e *exampleRun) fail(pos model.Pos, code model.Code, message string) {
+func (e *exampleRun) fail(pos fault.Pos, code fault.Code, message string) {
 	e.faults.Add(pos, code, "example %s: %s", e.example.Name, message)
 }
 
@@ -121,7 +122,7 @@ func (e *exampleRun) check() {
 	}
 	results, err := e.evaluate(counts, params, slices.Concat(wants, flags))
 	if err != nil {
-		e.fail(e.example.Pos, model.CodeExample, err.Error())
+		e.fail(e.example.Pos, fault.Example, err.Error())
 		return
 	}
 	for _, want := range wants {
@@ -142,7 +143,7 @@ func (e *exampleRun) known(settings []model.Setting, exists func(string) bool, k
 			continue
 		}
 		hint := spell.Hint(setting.Name, e.catalog.model.Names(kinds...))
-		e.fail(setting.Pos, model.CodeUnknownName, fmt.Sprintf("unknown %s %q%s", kinds[0], setting.Name, hint))
+		e.fail(setting.Pos, fault.UnknownName, fmt.Sprintf("unknown %s %q%s", kinds[0], setting.Name, hint))
 	}
 	return known
 }
@@ -187,7 +188,7 @@ func (e *exampleRun) checkValue(want model.Setting, result Result) {
 	if result.Status != OK {
 		got = fmt.Sprintf("%s (%s)", result.Status, result.Notes[0].Message)
 	}
-	e.fail(want.Pos, model.CodeExample, fmt.Sprintf("%s: got %s, want %s", want.Name, got, wanted))
+	e.fail(want.Pos, fault.Example, fmt.Sprintf("%s: got %s, want %s", want.Name, got, wanted))
 }
 
 // agrees reports whether a result has the wanted status, or is within the tolerance of the wanted number.
@@ -206,6 +207,6 @@ func (e *exampleRun) checkFlag(want model.Setting, result Result) {
 	wanted := want.Value == 1
 	if result.Flagged != wanted {
 		message := fmt.Sprintf("%s: got flagged = %t, want %t", want.Name, result.Flagged, wanted)
-		e.fail(want.Pos, model.CodeExample, message)
+		e.fail(want.Pos, fault.Example, message)
 	}
 }

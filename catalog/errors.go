@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/metricc.git/internal/failure"
+	"example.com/metricc.git/internal/fault"
 	"example.com/metricc.git/internal/model"
 )
 
@@ -49,7 +50,7 @@ func unknownName(cat *model.Catalog, kind, name, detail string) error {
 }
 
 // builtinFile returns the text of a built-in that the caller named.
-func builtinFile(loader model.Loader, name string) (*model.File, error) {
+func builtinFile(loader model.Loader, name string) (*fault.File, error) {
 	file, err := loader.Builtin(name)
 	if err != nil && !slices.Contains(loader.BuiltinNames(), name) {
 		return nil, &UnknownNameError{Kind: kindBuiltin, Name: name, Message: err.Error()}
@@ -57,7 +58,7 @@ func builtinFile(loader model.Loader, name string) (*model.File, error) {
 	return file, err
 }
 
-func newError(faults *model.Faults) error {
+func newError(faults *fault.List) error {
 	return &Error{Diagnostics: diagnostics(faults), isPastLimit: faults.IsPastLimit}
 }
 
@@ -65,13 +66,13 @@ func newError(faults *model.Faults) error {
 func (e *Error) Is(target error) bool {
 	switch target {
 	case ErrUnknownName:
-		return e.hasCode(model.CodeUnknownName)
+		return e.hasCode(fault.UnknownName)
 	case ErrLimit:
-		return e.isPastLimit || e.hasCode(model.CodeLimit)
+		return e.isPastLimit || e.hasCode(fault.Limit)
 	}
 	return false
 }
 
-func (e *Error) hasCode(code model.Code) bool {
+func (e *Error) hasCode(code fault.Code) bool {
 	return slices.ContainsFunc(e.Diagnostics, func(d Diagnostic) bool { return d.Code == code })
 }

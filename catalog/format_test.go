@@ -15,6 +15,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"example.com/metricc.git/catalog"
+	"example.com/metricc.git/internal/fault"
 	"example.com/metricc.git/internal/model"
 	"example.com/metricc.git/internal/testenv"
 )
@@ -72,7 +73,7 @@ func TestSchemaAgreesWithTheLoader(t *testing.T) {
 			t.Errorf("table %q: %s", name, diff)
 		}
 	}
-	for _, code := range model.Warnings() {
+	for _, code := range fault.Warnings() {
 		if !strings.Contains(string(text), `"`+code+`"`) {
 			t.Errorf("allow lacks %s", code)
 		}

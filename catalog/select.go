@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/metricc.git/internal/bind"
+	"example.com/metricc.git/internal/fault"
 	"example.com/metricc.git/internal/model"
 	"example.com/metricc.git/internal/phrase"
 	"example.com/metricc.git/internal/spell"
@@ -177,7 +178,7 @@ func (s *selector) group(name string) (string, error) {
 
 // define parses and checks the formulas of the options.
 func (s *selector) define(formulas []Formula) ([]*model.Def, error) {
-	faults := &model.Faults{}
+	faults := &fault.List{}
 	var defs []*model.Def
 	for _, formula := range formulas {
 		if !syntax.IsPlainName(formula.Name) {

@@ -44,7 +44,7 @@ func lower(t *testing.T, formula string) (*bind.Binder, *bind.Binding) {
 	loader := model.Loader{Files: fstest.MapFS{"t.toml": {Data: []byte(text)}}}
 	cat, faults := loader.Load(testenv.Must(loader.Read("t.toml"))(t), nil)
 	if faults.Errors > 0 {
-		t.Fatalf("%s: %v", formula, faults.List)
+		t.Fatalf("%s: %v", formula, faults.Faults)
 	}
 	binder := bind.New(testenv.Must(bind.Match(cat, columns))(t), nil, 1)
 	return binder, binder.Bind(cat.Lookup("m"))

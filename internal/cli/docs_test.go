@@ -103,7 +103,7 @@ func TestTheDocsLinksLeadSomewhere(t *testing.T) {
 
 func TestTheDocsListEveryCode(t *testing.T) {
 	for _, c := range []struct{ page, source, pattern string }{
-		{page: "check.md", source: "../model/fault.go", pattern: `Code = "([a-z-]+)"`},
+		{page: "check.md", source: "../fault/fault.go", pattern: `Code = "([a-z-]+)"`},
 		{page: "results.md", source: "../note/note.go", pattern: `= "([a-z-]+)"`},
 	} {
 		text := readFile(t, "../../docs/"+c.page)

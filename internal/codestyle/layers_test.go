@@ -25,7 +25,7 @@ var layers = []layer{
 	},
 	{
 		name:      "compiler",
-		packages:  "syntax tomldoc model lint bind graph machine screen plan perfevent export codegen",
+		packages:  "syntax tomldoc fault model lint bind graph machine screen plan perfevent export codegen",
 		mayImport: "vocabulary",
 	},
 	{name: "readers", packages: "input profile summary elapsed", mayImport: "vocabulary"},

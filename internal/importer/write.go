@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/metricc.git/internal/fault"
 	"example.com/metricc.git/internal/importer/pmu"
-	"example.com/metricc.git/internal/model"
 	"example.com/metricc.git/internal/syntax"
 )
 
@@ -129,7 +129,7 @@ func (w *writer) writeHeader(skipped []string) {
 	}
 	w.list("headline", w.headline())
 	// A name that the source defines keeps its meaning, even if common has it too, or gains it later.
-	w.list("allow", []string{model.CodeShadow})
+	w.list("allow", []string{fault.Shadow})
 
 	w.table("source", sourceName)
 	w.text("title", w.title)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/metricc.git/internal/fault"
 	"example.com/metricc.git/internal/model"
 	"example.com/metricc.git/internal/unit"
 )
@@ -36,7 +37,7 @@ func (c comparison) add(l level, format string, args ...any) {
 
 // Against lists what changed since old, the major changes first. It adds an
 // error to faults if the version has not risen as much as the changes require.
-func Against(current, old *model.Catalog, faults *model.Faults) []Change {
+func Against(current, old *model.Catalog, faults *fault.List) []Change {
 	c := comparison{}
 	c.compareUnits(old.Units, current.Units)
 	units := unitTables{old: old.Units, current: current.Units}
@@ -54,11 +55,11 @@ func Against(current, old *model.Catalog, faults *model.Faults) []Change {
 	return slices.Concat(c[major], c[minor], c[patch])
 }
 
-func (c comparison) checkVersion(current, old *model.Catalog, faults *model.Faults) {
+func (c comparison) checkVersion(current, old *model.Catalog, faults *fault.List) {
 	was, _ := model.ParseVersion(old.Version) // both catalogs have loaded
 	is, _ := model.ParseVersion(current.Version)
 	if is.Before(was) {
-		faults.Add(current.VersionPos, model.CodeVersion, "version %s is older than %s", current.Version, old.Version)
+		faults.Add(current.VersionPos, fault.Version, "version %s is older than %s", current.Version, old.Version)
 		return
 	}
 	var least model.Version
@@ -74,7 +75,7 @@ func (c comparison) checkVersion(current, old *model.Catalog, faults *model.Faul
 		return
 	}
 	if is.Before(least) {
-		faults.Add(current.VersionPos, model.CodeVersion,
+		faults.Add(current.VersionPos, fault.Version,
 			"version %s after %s must be at least %v, because of a %s change: %s",
 			current.Version, old.Version, least, reason.Level, reason.Message)
 	}

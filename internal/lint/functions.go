@@ -3,6 +3,7 @@ package lint
 import (
 	"math"
 
+	"example.com/metricc.git/internal/fault"
 	"example.com/metricc.git/internal/graph"
 	"example.com/metricc.git/internal/model"
 	"example.com/metricc.git/internal/syntax"
@@ -40,9 +41,9 @@ func (in inference) needPlain(call *syntax.Node, role string, q quantity) {
 	const message = "the %s of %s must be a plain number, but its unit is %v; divide it by a value in that unit"
 	switch {
 	case q.fractional:
-		in.warn(call.Pos, model.CodeUnitMismatch, message, role, call.Op, fractionalUnit)
+		in.warn(call.Pos, fault.UnitMismatch, message, role, call.Op, fractionalUnit)
 	case q.hasDimensions && !q.SameDimensions(unit.Unit{}):
-		in.warn(call.Pos, model.CodeUnitMismatch, message, role, call.Op, q.Dimensions)
+		in.warn(call.Pos, fault.UnitMismatch, message, role, call.Op, q.Dimensions)
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/metricc.git/internal/fault"
 	"example.com/metricc.git/internal/model"
 	"example.com/metricc.git/internal/spell"
 	"example.com/metricc.git/internal/syntax"
@@ -21,11 +22,11 @@ import (
 
 type linter struct {
 	*model.Catalog
-	faults *model.Faults
+	faults *fault.List
 }
 
 // Run adds the warnings about the catalog's own file to faults.
-func Run(cat *model.Catalog, faults *model.Faults) {
+func Run(cat *model.Catalog, faults *fault.List) {
 	l := linter{Catalog: cat, faults: faults}
 	used := l.used()
 	for _, def := range cat.Defs {
@@ -46,7 +47,7 @@ func Run(cat *model.Catalog, faults *model.Faults) {
 }
 
 // warn adds a warning, unless its code is among those that the definition or the whole file allows.
-func (l linter) warn(allowed []string, pos model.Pos, code model.Code, message string) {
+func (l linter) warn(allowed []string, pos fault.Pos, code fault.Code, message string) {
 	if !slices.Contains(allowed, code) && !slices.Contains(l.Allow, code) {
 		l.faults.Add(pos, code, "%s", message)
 	}
@@ -56,11 +57,11 @@ func (l linter) warn(allowed []string, pos model.Pos, code model.Code, message s
 func (l linter) unused(def *model.Def) {
 	switch {
 	case def.Kind == model.Event:
-		l.warn(def.Allow, def.Pos, model.CodeUnusedEvent, def.Label()+": is unused: no formula needs it")
+		l.warn(def.Allow, def.Pos, fault.UnusedEvent, def.Label()+": is unused: no formula needs it")
 	case def.Kind == model.Counter && !def.Declared:
 		hint := spell.Hint(def.Name, l.Names(model.Counter))
 		message := "bind " + def.Name + ": is unused, and no [counter] table declares it" + hint
-		l.warn(def.Allow, def.Pos, model.CodeUnusedBinding, message)
+		l.warn(def.Allow, def.Pos, fault.UnusedBinding, message)
 	}
 }
 
@@ -98,7 +99,7 @@ func (l linter) reachability(def *model.Def) {
 			}
 			message := fmt.Sprintf("%s: this alternative is unreachable: "+
 				"whenever it can be computed, so can the earlier formula %v", def.Label(), earlier.Formula.Root)
-			l.warn(def.Allow, later.Formula.Pos, model.CodeUnreachable, message)
+			l.warn(def.Allow, later.Formula.Pos, fault.Unreachable, message)
 			break
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"example.com/metricc.git/internal/fault"
 	"example.com/metricc.git/internal/model"
 	"example.com/metricc.git/internal/syntax"
 	"example.com/metricc.git/internal/unit"
@@ -88,7 +89,7 @@ func (l linter) inference(what string, allowed []string, f *model.Formula) infer
 }
 
 // warn adds a warning at a byte of the formula.
-func (in inference) warn(index int, code model.Code, format string, args ...any) {
+func (in inference) warn(index int, code fault.Code, format string, args ...any) {
 	message := in.what + ": " + fmt.Sprintf(format, args...)
 	in.linter.warn(in.allowed, in.formula.At(index), code, message)
 }
@@ -100,7 +101,7 @@ func (l linter) units(def *model.Def) {
 	}
 	want, err := l.Units.Parse(def.Unit)
 	if err != nil {
-		l.warn(def.Allow, def.UnitPos, model.CodeUnknownUnit, def.Label()+": "+err.Error())
+		l.warn(def.Allow, def.UnitPos, fault.UnknownUnit, def.Label()+": "+err.Error())
 		return
 	}
 	for _, alternative := range def.Alternatives {
@@ -117,14 +118,14 @@ func (in inference) expect(want unit.Unit, spelling string) {
 	switch {
 	case got.literal:
 	case got.fractional:
-		in.warn(0, model.CodeUnitMismatch, "the formula's unit is %s, but the declared unit is %s",
+		in.warn(0, fault.UnitMismatch, "the formula's unit is %s, but the declared unit is %s",
 			fractionalUnit, spelling)
 	case got.hasDimensions && !got.SameDimensions(want):
 		hint := ""
 		if got.Times(want, 1).Dimensions == (unit.Dimensions{}) {
 			hint = "; is the ratio inverted?"
 		}
-		in.warn(0, model.CodeUnitMismatch, "the formula's unit is %v, but the declared unit is %s%s",
+		in.warn(0, fault.UnitMismatch, "the formula's unit is %v, but the declared unit is %s%s",
 			got.Dimensions, spelling, hint)
 	case differInScale(got, known(want)):
 		ratio := scaleRatio(got, known(want))
@@ -132,7 +133,7 @@ func (in inference) expect(want unit.Unit, spelling string) {
 		if ratio.Size() < 1 {
 			verb = "divide"
 		}
-		in.warn(0, model.CodeUnitScale, "the formula is not in the unit %s; %s it by %s",
+		in.warn(0, fault.UnitScale, "the formula is not in the unit %s; %s it by %s",
 			spelling, verb, formatFactor(ratio))
 	}
 }
@@ -193,15 +194,15 @@ func (in inference) alike(n *syntax.Node, a, b quantity) quantity {
 	case b.literal:
 		return a
 	case onlyOneIsFractional(a, b):
-		in.warn(n.Pos, model.CodeUnitMismatch, "the operands of %q have different units: only one has %s",
+		in.warn(n.Pos, fault.UnitMismatch, "the operands of %q have different units: only one has %s",
 			n.Op, fractionalUnit)
 		return quantity{}
 	case a.hasDimensions && b.hasDimensions && !a.SameDimensions(b.Unit):
-		in.warn(n.Pos, model.CodeUnitMismatch, "the operands of %q have different units: %v and %v",
+		in.warn(n.Pos, fault.UnitMismatch, "the operands of %q have different units: %v and %v",
 			n.Op, a.Dimensions, b.Dimensions)
 		return quantity{}
 	case differInScale(a, b):
-		in.warn(n.Pos, model.CodeUnitScale, "the operands of %q have units that differ by a factor of %s",
+		in.warn(n.Pos, fault.UnitScale, "the operands of %q have units that differ by a factor of %s",
 			n.Op, formatFactor(scaleRatio(a, b)))
 		return quantity{}
 	}

@@ -1,14 +1,18 @@
 package model
 
-import "slices"
+import (
+	"slices"
+
+	"example.com/metricc.git/internal/fault"
+)
 
 // checkAggregates reports each aggregate, such as max_of, whose operand is no event or counter.
-func (f *Formula) checkAggregates(what string, faults *Faults) {
+func (f *Formula) checkAggregates(what string, faults *fault.List) {
 	for call := range f.Root.Aggregates() {
 		operand := call.Args[0]
 		def := f.Refs[operand.Name]
 		if def != nil && def.Kind != Event && def.Kind != Counter {
-			faults.Add(f.At(operand.Pos), CodeType, "%s: %s takes an event or a counter, and %s is a %s",
+			faults.Add(f.At(operand.Pos), fault.Type, "%s: %s takes an event or a counter, and %s is a %s",
 				what, call.Op, operand.Name, def.Kind)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/metricc.git/internal/fault"
 	"example.com/metricc.git/internal/tomldoc"
 )
 
@@ -103,7 +104,7 @@ func (d *decoder) cpuPattern(table *tomldoc.Value) cpuPattern {
 	}
 	hasMaker := pattern.vendor != "" || pattern.fields["implementer"] != nil
 	if !hasMaker || isX86 == isArm {
-		d.fail(table.Pos, CodeBadValue, "each of cpus must have either vendor, with any of family, model and "+
+		d.fail(table.Pos, fault.BadValue, "each of cpus must have either vendor, with any of family, model and "+
 			"stepping, or implementer, with any of part, variant and revision")
 	}
 	return pattern
@@ -124,7 +125,7 @@ func (d *decoder) spans(v *tomldoc.Value) []span {
 		low, lowOK := parseCPUNumber(from)
 		high, highOK := parseCPUNumber(to)
 		if !lowOK || !highOK || low > high {
-			d.fail(v.Pos, CodeBadValue, `%s must be a number, or a list such as "0x10-0x1f,0x60"`, v.Key)
+			d.fail(v.Pos, fault.BadValue, `%s must be a number, or a list such as "0x10-0x1f,0x60"`, v.Key)
 			return []span{}
 		}
 		spans = append(spans, span{low: low, high: high})

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/metricc.git/internal/fault"
 	"example.com/metricc.git/internal/spell"
 	"example.com/metricc.git/internal/tomldoc"
 )
@@ -44,18 +45,18 @@ func isValidName(name string) bool {
 func (d *decoder) declare(kind Kind, table *tomldoc.Value) *Def {
 	name := table.Key
 	if !isValidName(name) {
-		d.fail(table.KeyPos, CodeBadValue, "a name must not be empty or hold a backquote or a control character")
+		d.fail(table.KeyPos, fault.BadValue, "a name must not be empty or hold a backquote or a control character")
 	}
 	old := d.rival(kind, name)
 	override := d.overrideKey(table)
 	switch {
 	case old != nil && old.Pos.File == d.file:
-		d.fail(table.KeyPos, CodeDuplicate, "this file also has %s", old.Label())
+		d.fail(table.KeyPos, fault.Duplicate, "this file also has %s", old.Label())
 	case override != nil && old == nil:
 		hint := spell.Hint(name, d.Names(kind))
-		d.fail(override.KeyPos, CodeBadOverride, "no parent catalog has it, so there is nothing to override%s", hint)
+		d.fail(override.KeyPos, fault.BadOverride, "no parent catalog has it, so there is nothing to override%s", hint)
 	case override != nil && old.Kind != kind:
-		d.fail(override.KeyPos, CodeBadOverride, "cannot override %s with a %v", old.Label(), kind)
+		d.fail(override.KeyPos, fault.BadOverride, "cannot override %s with a %v", old.Label(), kind)
 	case override != nil:
 		old.Pos = d.pos(table.KeyPos)
 		return old
@@ -73,16 +74,16 @@ func (d *decoder) declare(kind Kind, table *tomldoc.Value) *Def {
 
 // warnShadow warns that table reuses the name of old, unless the file or the table allows that.
 func (d *decoder) warnShadow(table *tomldoc.Value, old *Def) {
-	if slices.Contains(d.Allow, CodeShadow) || allows(table, CodeShadow) {
+	if slices.Contains(d.Allow, fault.Shadow) || allows(table, fault.Shadow) {
 		return
 	}
-	d.fail(table.KeyPos, CodeShadow,
+	d.fail(table.KeyPos, fault.Shadow,
 		"shadows %s of %s; that file's formulas still use its own definition, so set override = true to replace it",
 		old.Label(), old.Pos.File.Path)
 }
 
 // allows reports whether the allow key of a table lists the code.
-func allows(table *tomldoc.Value, code Code) bool {
+func allows(table *tomldoc.Value, code fault.Code) bool {
 	allow := table.Get("allow")
 	if allow == nil {
 		return false
@@ -120,18 +121,18 @@ func (d *decoder) bindTarget(binding *tomldoc.Value) *Def {
 	case bindable && old.Pos.File == d.file && old.Alternatives[0].Formula.Pos.File != d.file:
 		// A table of this file has overridden other keys of a definition that a parent has bound.
 		if override == nil {
-			d.fail(binding.KeyPos, CodeDuplicate, "a parent binds %s; set override = true here too", old.Label())
+			d.fail(binding.KeyPos, fault.Duplicate, "a parent binds %s; set override = true here too", old.Label())
 			return nil
 		}
 		return old
 	case old != nil && old.Pos.File == d.file:
-		d.fail(binding.KeyPos, CodeDuplicate,
+		d.fail(binding.KeyPos, fault.Duplicate,
 			"%s is already defined in this file; only a counter, or a metric with expr = [], can be bound", old.Label())
 		return nil
 	case override != nil && bindable:
 		return old
 	case override != nil:
-		d.fail(override.KeyPos, CodeBadOverride, "no parent catalog binds it, so there is nothing to override")
+		d.fail(override.KeyPos, fault.BadOverride, "no parent catalog binds it, so there is nothing to override")
 		return nil
 	}
 	def := &Def{Kind: Counter, Name: binding.Key}

@@ -3,6 +3,7 @@ package model
 import (
 	"fmt"
 
+	"example.com/metricc.git/internal/fault"
 	"example.com/metricc.git/internal/syntax"
 	"example.com/metricc.git/internal/tomldoc"
 )
@@ -10,8 +11,8 @@ import (
 // A decoder reads one layer into a catalog.
 type decoder struct {
 	*Catalog
-	file   *File
-	faults *Faults
+	file   *fault.File
+	faults *fault.List
 	what   string // the table being read, for messages; "" at the top level
 	later  []postponed
 	shared *decoderMemory
@@ -56,10 +57,10 @@ func (d *decoder) decode(doc *tomldoc.Value) {
 	}
 }
 
-func (d *decoder) pos(offset int) Pos { return d.file.at(offset) }
+func (d *decoder) pos(offset int) fault.Pos { return d.file.At(offset) }
 
 // fail adds a fault whose message starts with the table being read.
-func (d *decoder) fail(offset int, code Code, format string, args ...any) {
+func (d *decoder) fail(offset int, code fault.Code, format string, args ...any) {
 	message := fmt.Sprintf(format, args...)
 	if d.what != "" {
 		message = d.what + ": " + message
@@ -88,7 +89,7 @@ func (d *decoder) each(parent *tomldoc.Value, section string, read func(*tomldoc
 	for _, table := range tables.Items {
 		d.what = section + " " + table.Key
 		if table.Kind != tomldoc.Table {
-			d.fail(table.KeyPos, CodeBadValue, "must be a table, [%s.%s], not %v", section, table.Key, table.Kind)
+			d.fail(table.KeyPos, fault.BadValue, "must be a table, [%s.%s], not %v", section, table.Key, table.Kind)
 			// An empty stand-in still declares the name, so that its uses cause no further faults.
 			table = &tomldoc.Value{Kind: tomldoc.Other, Key: table.Key, KeyPos: table.KeyPos}
 		}
@@ -118,7 +119,7 @@ func (d *decoder) header(doc *tomldoc.Value) {
 		case "name":
 			d.Name = d.text(field)
 			if field.Kind == tomldoc.String && d.Name == "" {
-				d.fail(field.Pos, CodeBadValue, "name must not be empty")
+				d.fail(field.Pos, fault.BadValue, "name must not be empty")
 			}
 		case "version":
 			d.version(field)
@@ -146,7 +147,7 @@ func (d *decoder) version(field *tomldoc.Value) {
 	}
 	_, valid := ParseVersion(d.Version)
 	if !valid && field.Kind == tomldoc.String {
-		d.fail(field.Pos, CodeBadValue, `version must be a semantic version such as "1.0.0", not %q`, d.Version)
+		d.fail(field.Pos, fault.BadValue, `version must be a semantic version such as "1.0.0", not %q`, d.Version)
 	}
 }
 
@@ -157,7 +158,7 @@ func (d *decoder) headline(field *tomldoc.Value) {
 		d.Headline = append(d.Headline, name.Text)
 		d.postpone(func() {
 			if d.events[name.Text] == nil {
-				d.refer(name, Metric, CodeUnknownName)
+				d.refer(name, Metric, fault.UnknownName)
 			}
 		})
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/metricc.git/internal/eventname"
+	"example.com/metricc.git/internal/fault"
 	"example.com/metricc.git/internal/tomldoc"
 )
 
@@ -59,13 +60,13 @@ func (d *decoder) define(kind Kind, table *tomldoc.Value) {
 func (d *decoder) checkParam(def *Def, table *tomldoc.Value) {
 	assume := table.Get("assume")
 	if assume != nil && table.Get("default") != nil {
-		d.fail(assume.KeyPos, CodeBadValue, "has both default and assume; keep default for a value that you choose, "+
+		d.fail(assume.KeyPos, fault.BadValue, "has both default and assume; keep default for a value that you choose, "+
 			"such as a weight in a cost model, or assume for a guess about the machine")
 		return
 	}
 	declared := table.Get("type")
 	if declared != nil && def.Boolean != (declared.Text == "bool") {
-		d.fail(declared.Pos, CodeType, "type does not agree with the value")
+		d.fail(declared.Pos, fault.Type, "type does not agree with the value")
 	}
 }
 
@@ -110,7 +111,7 @@ func (d *decoder) eventField(def *Def, field *tomldoc.Value) {
 		name := d.text(field)
 		def.Resource = d.PMU.Resources[name]
 		if def.Resource == nil {
-			d.fail(field.Pos, CodeUnknownName, "there is no [pmu.resource.%s]", name)
+			d.fail(field.Pos, fault.UnknownName, "there is no [pmu.resource.%s]", name)
 		}
 	case "input_only":
 		def.InputOnly = d.flag(field)
@@ -129,7 +130,7 @@ func (d *decoder) eventField(def *Def, field *tomldoc.Value) {
 	case "setting":
 		def.Setting = d.text(field)
 	case "leader":
-		d.postpone(func() { def.Leader = d.refer(field, Event, CodeUnknownName) })
+		d.postpone(func() { def.Leader = d.refer(field, Event, fault.UnknownName) })
 	}
 }
 
@@ -141,7 +142,7 @@ func (d *decoder) aliasApprox(event *Def, table *tomldoc.Value) map[string]strin
 	reasons := map[string]string{}
 	for _, entry := range table.Items {
 		if !slices.Contains(event.Aliases, entry.Key) {
-			d.fail(entry.KeyPos, CodeUnknownName, "alias_approx: %q is not one of the event's aliases", entry.Key)
+			d.fail(entry.KeyPos, fault.UnknownName, "alias_approx: %q is not one of the event's aliases", entry.Key)
 		}
 		reasons[eventname.Key(entry.Key)] = d.prose(entry)
 	}
@@ -154,7 +155,7 @@ func (d *decoder) encoding(field *tomldoc.Value) eventname.Encoding {
 	}
 	encoding, err := eventname.ParseEncoding(field.Text)
 	if err != nil {
-		d.fail(field.Pos, CodeBadValue, "encoding: %v", err)
+		d.fail(field.Pos, fault.BadValue, "encoding: %v", err)
 	}
 	return encoding
 }
@@ -182,7 +183,7 @@ func (d *decoder) metricField(def *Def, field, table *tomldoc.Value) {
 	case "approx", "bound": // read together with expr
 		expr := table.Get("expr")
 		if expr == nil || expr.Kind != tomldoc.String {
-			d.fail(field.KeyPos, CodeBadValue,
+			d.fail(field.KeyPos, fault.BadValue,
 				"%s describes one formula; put it in the same table as an expr that is a single string", field.Key)
 		}
 	case "groups":
@@ -191,7 +192,7 @@ func (d *decoder) metricField(def *Def, field, table *tomldoc.Value) {
 			d.ensureGroup(name)
 		}
 	case "parent":
-		d.postpone(func() { def.Parent = d.refer(field, Metric, CodeBadParent) })
+		d.postpone(func() { def.Parent = d.refer(field, Metric, fault.BadParent) })
 	case "threshold":
 		def.Threshold = d.formula(field, nil)
 	case "advice":

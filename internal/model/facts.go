@@ -1,6 +1,9 @@
 package model
 
-import "example.com/metricc.git/internal/tomldoc"
+import (
+	"example.com/metricc.git/internal/fault"
+	"example.com/metricc.git/internal/tomldoc"
+)
 
 // A Fact is something about a machine, or about how it is measured, that can set a param.
 type Fact string
@@ -29,13 +32,13 @@ func (d *decoder) checkHostKeys(def *Def, table *tomldoc.Value) {
 	factIsBoolean := def.Fact == FactSMT || def.Fact == FactWholeCores
 	switch {
 	case host != nil && cpus != nil:
-		d.fail(cpus.KeyPos, CodeBadValue, "has both host and cpus, and only one can set it")
+		d.fail(cpus.KeyPos, fault.BadValue, "has both host and cpus, and only one can set it")
 	case cpus != nil && !def.Boolean:
-		d.fail(cpus.KeyPos, CodeType, `cpus sets it to true or false, so it needs type = "bool"`)
+		d.fail(cpus.KeyPos, fault.Type, `cpus sets it to true or false, so it needs type = "bool"`)
 	case host != nil && factIsBoolean && !def.Boolean:
-		d.fail(host.Pos, CodeType, `the host sets it to true or false, so it needs type = "bool"`)
+		d.fail(host.Pos, fault.Type, `the host sets it to true or false, so it needs type = "bool"`)
 	case host != nil && !factIsBoolean && def.Boolean:
-		d.fail(host.Pos, CodeType, "the host sets it to a number, but it is true or false")
+		d.fail(host.Pos, fault.Type, "the host sets it to a number, but it is true or false")
 	}
 }
 

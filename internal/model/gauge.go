@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"example.com/metricc.git/internal/fault"
 	"example.com/metricc.git/internal/syntax"
 	"example.com/metricc.git/internal/tomldoc"
 )
@@ -29,7 +30,7 @@ func (d *decoder) width(v *tomldoc.Value) int {
 		return 0
 	}
 	if v.Number != math.Trunc(v.Number) || v.Number < 1 || v.Number > maxWidth {
-		d.fail(v.Pos, CodeBadValue, "width must be a whole number of bits from 1 to %d", maxWidth)
+		d.fail(v.Pos, fault.BadValue, "width must be a whole number of bits from 1 to %d", maxWidth)
 		return 0
 	}
 	return int(v.Number)
@@ -45,13 +46,13 @@ func (d *decoder) checkGauge(event *Def, table *tomldoc.Value) {
 		key = table.Get("gauge")
 	}
 	if key != nil {
-		d.fail(key.KeyPos, CodeBadValue,
+		d.fail(key.KeyPos, fault.BadValue,
 			"has both gauge and width; keep gauge for a level, or width for a counter that only grows until it wraps")
 	}
 }
 
 // checkShadowedEvents reports an event whose gauge or width differs from that of an event which it shadows.
-func (c *Catalog) checkShadowedEvents(faults *Faults) {
+func (c *Catalog) checkShadowedEvents(faults *fault.List) {
 	for _, shadowed := range c.Defs {
 		if shadowed.Kind != Event {
 			continue
@@ -72,7 +73,7 @@ func (c *Catalog) checkShadowedEvents(faults *Faults) {
 		default:
 			continue
 		}
-		faults.Add(event.Pos, CodeBadValue, "%s: its %s differs from that of the event in %s, but both read "+
+		faults.Add(event.Pos, fault.BadValue, "%s: its %s differs from that of the event in %s, but both read "+
 			"one column; set override = true to change that event, or give both the same %[2]s",
 			event.Label(), key, shadowed.Pos.File.Path)
 	}

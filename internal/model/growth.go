@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"example.com/metricc.git/internal/fault"
 	"example.com/metricc.git/internal/tomldoc"
 )
 
@@ -86,7 +87,7 @@ func (c *Catalog) hasGainedBinding(def *Def) bool {
 }
 
 func (c *Catalog) pastStateOfName(name string) pastState {
-	var base *File
+	var base *fault.File
 	for _, file := range c.Files {
 		if file.Builtin {
 			base = file

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"example.com/metricc.git/internal/fault"
 	"example.com/metricc.git/internal/tomldoc"
 )
 
@@ -41,7 +42,7 @@ type version struct {
 // A merger reads layers that may have several parents.
 type merger struct {
 	*Catalog
-	faults   *Faults
+	faults   *fault.List
 	layers   []*layer
 	views    map[*layer]*view
 	indexOf  map[*layer]*index
@@ -55,7 +56,7 @@ type merger struct {
 func hasSeveralParents(l *layer) bool { return len(l.parents) > 1 }
 
 // decodeMerging reads the layers into c, each of which must come after its ancestors.
-func (c *Catalog) decodeMerging(layers []*layer, faults *Faults) {
+func (c *Catalog) decodeMerging(layers []*layer, faults *fault.List) {
 	m := merger{
 		Catalog: c,
 		faults:  faults,
@@ -303,15 +304,15 @@ func (m *merger) checkEventsAgainstNames(v *view) {
 
 // fail reports a conflict at the child's list of parents.
 func (m *merger) fail(format string, args ...any) {
-	m.faults.Add(m.conflictPos(), CodeExtends, "extends: "+format, args...)
+	m.faults.Add(m.conflictPos(), fault.Extends, "extends: "+format, args...)
 }
 
-func (m *merger) conflictPos() Pos {
+func (m *merger) conflictPos() fault.Pos {
 	extends := m.child.doc.Get("extends")
 	if extends == nil {
-		return m.child.file.at(0)
+		return m.child.file.At(0)
 	}
-	return m.child.file.at(extends.Pos)
+	return m.child.file.At(extends.Pos)
 }
 
 // origin names the parent through which the child inherits what writer wrote, and writer too if that is another.

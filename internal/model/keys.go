@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/metricc.git/internal/fault"
 	"example.com/metricc.git/internal/spell"
 	"example.com/metricc.git/internal/tomldoc"
 )
@@ -74,7 +75,7 @@ func (d *decoder) failUnknownKey(v, field *tomldoc.Value, table string) {
 	if mayBeDottedName(v, field) && !hasSubtables {
 		hint = fmt.Sprintf(" (a name with a dot needs quotes: [%s.%q])", table, v.Key+"."+field.Key)
 	}
-	d.fail(field.KeyPos, CodeUnknownKey, "unknown key %q%s", field.Key, hint)
+	d.fail(field.KeyPos, fault.UnknownKey, "unknown key %q%s", field.Key, hint)
 }
 
 // mayBeDottedName reports whether a field of v may be the rest of its name:
@@ -87,7 +88,7 @@ func mayBeDottedName(v, field *tomldoc.Value) bool {
 func (d *decoder) require(v *tomldoc.Value, table string, keys ...string) {
 	for _, key := range keys {
 		if v.Get(key) == nil && !d.unknownKeyExplains(v, table, key) {
-			d.fail(v.KeyPos, CodeMissingKey, "missing key %q", key)
+			d.fail(v.KeyPos, fault.MissingKey, "missing key %q", key)
 		}
 	}
 }

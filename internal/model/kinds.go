@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/metricc.git/internal/eventname"
+	"example.com/metricc.git/internal/fault"
 	"example.com/metricc.git/internal/tomldoc"
 )
 
@@ -62,13 +63,13 @@ func (c *Catalog) MatchIgnoringDashesOn(kind, name string) []*Def {
 // has too. It leaves the parents' other events of the core to the first kind.
 func (d *decoder) inherits(list *tomldoc.Value) {
 	if len(d.PMU.Cores) == 0 {
-		d.fail(list.KeyPos, CodeBadValue, "the first kind of core has all the parents' events; "+
+		d.fail(list.KeyPos, fault.BadValue, "the first kind of core has all the parents' events; "+
 			"put inherits in the table of another kind")
 		return
 	}
 	shared := map[*Def]bool{}
 	for _, name := range d.words(list) {
-		shared[d.refer(name, Event, CodeUnknownName)] = true
+		shared[d.refer(name, Event, fault.UnknownName)] = true
 	}
 	for _, def := range d.Defs {
 		if def.Kind == Event && !shared[def] && isOnAnyCore(def) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.com/metricc.git/internal/failure"
+	"example.com/metricc.git/internal/fault"
 	"example.com/metricc.git/internal/tomldoc"
 )
 
@@ -19,7 +20,7 @@ const (
 
 // A layer is one parsed file of a catalog.
 type layer struct {
-	file      *File
+	file      *fault.File
 	doc       *tomldoc.Value // of a built-in, only its top until the layer is decoded
 	parents   []*layer
 	bit       uint64 // that stands for this layer in ancestors
@@ -46,7 +47,7 @@ type fileKey struct {
 	builtin bool
 }
 
-func keyOf(file *File) fileKey {
+func keyOf(file *fault.File) fileKey {
 	if file.Builtin {
 		return fileKey{path: file.Path, builtin: true} // its path has / on every system
 	}
@@ -56,16 +57,16 @@ func keyOf(file *File) fileKey {
 // A layerReader reads a file and all that it extends, depth first, and each of them once.
 type layerReader struct {
 	Loader
-	faults *Faults
+	faults *fault.List
 	base   *layer // if not nil, it takes the place of every built-in that a file names
 	done   map[fileKey]*layer
-	path   []*File  // the files being read, each of which extends the next
-	layers []*layer // each after its ancestors
+	path   []*fault.File // the files being read, each of which extends the next
+	layers []*layer      // each after its ancestors
 }
 
 // readLayers parses file and the catalogs that it extends, and returns them with each after its
 // ancestors. It returns nil, and adds a fault, if one of them cannot be read or parsed.
-func (l Loader) readLayers(file, base *File, faults *Faults) []*layer {
+func (l Loader) readLayers(file, base *fault.File, faults *fault.List) []*layer {
 	r := layerReader{Loader: l, faults: faults, done: map[fileKey]*layer{}}
 	if base != nil {
 		r.base = r.read(base)
@@ -82,7 +83,7 @@ func (l Loader) readLayers(file, base *File, faults *Faults) []*layer {
 	return r.layers
 }
 
-func (r *layerReader) read(file *File) *layer {
+func (r *layerReader) read(file *fault.File) *layer {
 	doc := parse(file, r.faults)
 	if doc == nil {
 		return nil
@@ -106,29 +107,29 @@ func (r *layerReader) read(file *File) *layer {
 func (r *layerReader) readParents(child *layer) bool {
 	extends := child.doc.Get("extends")
 	if extends == nil {
-		return r.base == nil || r.link(child, r.base, child.file.at(0))
+		return r.base == nil || r.link(child, r.base, child.file.At(0))
 	}
 	names := oneOrMany(extends)
 	if len(names) == 0 {
-		r.fail(child.file.at(extends.Pos), errors.New("the list is empty; name a parent, or leave the key out"))
+		r.fail(child.file.At(extends.Pos), errors.New("the list is empty; name a parent, or leave the key out"))
 		return false
 	}
 	for _, name := range names {
 		parent := r.readParent(child.file, name)
-		if parent == nil || !r.link(child, parent, child.file.at(name.Pos)) {
+		if parent == nil || !r.link(child, parent, child.file.At(name.Pos)) {
 			return false
 		}
 	}
 	return true
 }
 
-func (r *layerReader) fail(pos Pos, err error) {
-	r.faults.noteCause(err)
-	r.faults.Add(pos, CodeExtends, "extends: %v", err)
+func (r *layerReader) fail(pos fault.Pos, err error) {
+	r.faults.NoteCause(err)
+	r.faults.Add(pos, fault.Extends, "extends: %v", err)
 }
 
 // link makes parent a parent of child, unless that makes a chain too long.
-func (r *layerReader) link(child, parent *layer, pos Pos) bool {
+func (r *layerReader) link(child, parent *layer, pos fault.Pos) bool {
 	if err := r.checkChain(parent.chain); err != nil {
 		r.fail(pos, err)
 		return false
@@ -151,8 +152,8 @@ func (r *layerReader) checkChain(files int) error {
 }
 
 // readParent returns the layer that one name in extends stands for, or nil after a fault.
-func (r *layerReader) readParent(child *File, name *tomldoc.Value) *layer {
-	pos := child.at(name.Pos)
+func (r *layerReader) readParent(child *fault.File, name *tomldoc.Value) *layer {
+	pos := child.At(name.Pos)
 	key, err := r.locate(child, name)
 	if err != nil {
 		r.fail(pos, err)
@@ -173,8 +174,8 @@ func (r *layerReader) readParent(child *File, name *tomldoc.Value) *layer {
 }
 
 // openParent reads the text of a parent that has not been met before.
-func (r *layerReader) openParent(key fileKey) (*File, error) {
-	isBeingRead := slices.ContainsFunc(r.path, func(file *File) bool { return keyOf(file) == key })
+func (r *layerReader) openParent(key fileKey) (*fault.File, error) {
+	isBeingRead := slices.ContainsFunc(r.path, func(file *fault.File) bool { return keyOf(file) == key })
 	if isBeingRead {
 		return nil, fmt.Errorf("catalogs extend each other in a cycle: %s", describeChain(r.path, key.path))
 	}
@@ -190,7 +191,7 @@ func (r *layerReader) openParent(key fileKey) (*File, error) {
 	return r.readParentFile(key.path)
 }
 
-func describeChain(files []*File, last string) string {
+func describeChain(files []*fault.File, last string) string {
 	var chain string
 	for _, file := range files {
 		chain += file.Path + " -> "

@@ -13,6 +13,7 @@ import (
 	"unsafe"
 
 	"example.com/metricc.git/internal/failure"
+	"example.com/metricc.git/internal/fault"
 	"example.com/metricc.git/internal/spell"
 	"example.com/metricc.git/internal/tomldoc"
 )
@@ -43,7 +44,7 @@ func (l Loader) BuiltinNames() []string {
 }
 
 // Builtin returns the text of a built-in.
-func (l Loader) Builtin(name string) (*File, error) {
+func (l Loader) Builtin(name string) (*fault.File, error) {
 	if isInFolder(name) {
 		return nil, l.unknownBuiltin(name)
 	}
@@ -61,7 +62,7 @@ func (l Loader) unknownBuiltin(name string) error {
 }
 
 // readBuiltin returns the text of a built-in, or of a file that built-ins share.
-func (l Loader) readBuiltin(name string) (*File, error) {
+func (l Loader) readBuiltin(name string) (*fault.File, error) {
 	data, err := fs.ReadFile(l.Builtins, name+".toml")
 	if err != nil {
 		return nil, l.unknownBuiltin(name)
@@ -70,7 +71,7 @@ func (l Loader) readBuiltin(name string) (*File, error) {
 	if !l.Examples {
 		text, _, _ = strings.Cut(text, "\n[example.")
 	}
-	file := newFile(name+".toml", text)
+	file := fault.NewFile(name+".toml", text)
 	file.Builtin = true
 	return file, nil
 }
@@ -97,12 +98,12 @@ func (l Loader) builtinCPUs(name string) CPUSet {
 	defer func() { _ = source.Close() }() // it was only read
 	text := make([]byte, longestTop)
 	n, _ := io.ReadFull(source, text) // a file may be shorter
-	file := newFile(name+".toml", string(text[:n]))
+	file := fault.NewFile(name+".toml", string(text[:n]))
 	cpus := parseTop(file.Text).Get("cpus")
 	if cpus == nil {
 		return nil
 	}
-	d := decoder{Catalog: &Catalog{}, file: file, faults: &Faults{}, shared: &decoderMemory{}}
+	d := decoder{Catalog: &Catalog{}, file: file, faults: &fault.List{}, shared: &decoderMemory{}}
 	return d.cpus(cpus)
 }
 
@@ -120,7 +121,7 @@ func (l Loader) open(name string) (io.ReadCloser, error) {
 }
 
 // Read returns the text of a catalog file.
-func (l Loader) Read(name string) (*File, error) {
+func (l Loader) Read(name string) (*fault.File, error) {
 	source, err := l.open(name)
 	if err != nil {
 		return nil, err
@@ -134,7 +135,7 @@ func (l Loader) Read(name string) (*File, error) {
 }
 
 // Given returns a catalog whose text comes from no file, and which therefore can extend only built-ins.
-func Given(name string, text []byte) (*File, error) {
+func Given(name string, text []byte) (*fault.File, error) {
 	file, err := sizedFile(name, text)
 	if err != nil {
 		return nil, err
@@ -143,19 +144,19 @@ func Given(name string, text []byte) (*File, error) {
 	return file, nil
 }
 
-func sizedFile(name string, text []byte) (*File, error) {
+func sizedFile(name string, text []byte) (*fault.File, error) {
 	if len(text) > maxFileSize {
 		return nil, failure.Errorf(failure.ErrLimit, "%s is larger than the limit of %d MiB for a catalog",
 			name, maxFileSize>>20)
 	}
-	return newFile(name, string(text)), nil
+	return fault.NewFile(name, string(text)), nil
 }
 
 // isCatalogPath reports whether name is that of a catalog file, and not of a built-in.
 func isCatalogPath(name string) bool { return strings.HasSuffix(name, ".toml") }
 
 // locate returns the catalog that a name in the extends key of child stands for.
-func (l Loader) locate(child *File, value *tomldoc.Value) (fileKey, error) {
+func (l Loader) locate(child *fault.File, value *tomldoc.Value) (fileKey, error) {
 	name := value.Text
 	switch {
 	case value.Kind != tomldoc.String:
@@ -177,7 +178,7 @@ func (l Loader) locate(child *File, value *tomldoc.Value) (fileKey, error) {
 
 // readParentFile reads a catalog that another extends. Faults quote the text of a
 // file, so it refuses anything but a regular .toml file, even through a link.
-func (l Loader) readParentFile(name string) (*File, error) {
+func (l Loader) readParentFile(name string) (*fault.File, error) {
 	if l.Files != nil {
 		return l.Read(filepath.ToSlash(name))
 	}
@@ -195,8 +196,8 @@ func (l Loader) readParentFile(name string) (*File, error) {
 // Load builds the catalog in file. If base is not nil, it takes the place of each
 // built-in that the files extend, and is the parent of a file that has none. The catalog
 // is nil if a file could not be parsed, and fit only for further checks if there are errors.
-func (l Loader) Load(file, base *File) (*Catalog, *Faults) {
-	faults := &Faults{}
+func (l Loader) Load(file, base *fault.File) (*Catalog, *fault.List) {
+	faults := &fault.List{}
 	layers := l.readLayers(file, base, faults)
 	if layers == nil {
 		return nil, faults
@@ -224,7 +225,7 @@ func (l Loader) Load(file, base *File) (*Catalog, *Faults) {
 }
 
 // decodeChain reads layers of which each extends the one before.
-func (c *Catalog) decodeChain(layers []*layer, faults *Faults) {
+func (c *Catalog) decodeChain(layers []*layer, faults *fault.List) {
 	var shared decoderMemory
 	var builtinParser tomldoc.TrustedParser // no document is needed after its layer has been read
 	for _, next := range layers {
@@ -236,7 +237,7 @@ func (c *Catalog) decodeChain(layers []*layer, faults *Faults) {
 }
 
 // decodeLayer reads one layer on top of what the catalog has.
-func (c *Catalog) decodeLayer(l *layer, shared *decoderMemory, faults *Faults) {
+func (c *Catalog) decodeLayer(l *layer, shared *decoderMemory, faults *fault.List) {
 	c.Files = append(c.Files, l.file)
 	d := decoder{Catalog: c, file: l.file, faults: faults, shared: shared}
 	d.decode(l.doc)
@@ -244,33 +245,33 @@ func (c *Catalog) decodeLayer(l *layer, shared *decoderMemory, faults *Faults) {
 
 // parse reads the TOML of a file and checks its format. It returns nil if the file cannot be used at all.
 // Of a built-in it reads only the top, which names the parents. The rest is parsed when it is decoded.
-func parse(file *File, faults *Faults) *tomldoc.Value {
+func parse(file *fault.File, faults *fault.List) *tomldoc.Value {
 	if file.Builtin {
 		return parseTop(file.Text)
 	}
 	if strings.HasPrefix(file.Text, "\xff\xfe") || strings.HasPrefix(file.Text, "\xfe\xff") {
-		faults.Add(file.at(0), CodeSyntax, "the file is UTF-16; TOML must be saved as UTF-8")
+		faults.Add(file.At(0), fault.Syntax, "the file is UTF-16; TOML must be saved as UTF-8")
 		return nil
 	}
-	doc, fault := tomldoc.Parse(file.Text)
-	if fault != nil {
-		code := CodeSyntax
-		if fault.OverLimit {
-			code = CodeLimit
+	doc, err := tomldoc.Parse(file.Text)
+	if err != nil {
+		code := fault.Syntax
+		if err.OverLimit {
+			code = fault.Limit
 		}
-		faults.Add(file.at(fault.Pos), code, "%s", fault.Message)
+		faults.Add(file.At(err.Pos), code, "%s", err.Message)
 		return nil
 	}
 	format := doc.Get("format")
 	switch {
 	case format == nil:
-		faults.Add(file.at(0), CodeFormat, "the file must say format = %d, above its first table", Format)
+		faults.Add(file.At(0), fault.Format, "the file must say format = %d, above its first table", Format)
 	case format.Kind == tomldoc.Number && format.Number > Format:
-		faults.Add(file.at(format.Pos), CodeFormat,
+		faults.Add(file.At(format.Pos), fault.Format,
 			"format %g is newer than this metricc, which reads format %d; upgrade metricc", format.Number, Format)
 		return nil
 	case format.Kind != tomldoc.Number || format.Number != Format:
-		faults.Add(file.at(format.Pos), CodeFormat, "format must be the number %d", Format)
+		faults.Add(file.At(format.Pos), fault.Format, "format must be the number %d", Format)
 	}
 	return doc
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"example.com/metricc.git/internal/eventname"
+	"example.com/metricc.git/internal/fault"
 	"example.com/metricc.git/internal/spell"
 )
 
@@ -88,11 +89,11 @@ func (d *Def) Uncore() string {
 }
 
 // indexName adds one name of an event, unless it collides with a name of another.
-func (d *decoder) indexName(x *index, event *Def, name string, pos Pos) {
+func (d *decoder) indexName(x *index, event *Def, name string, pos fault.Pos) {
 	const remedy = "an alias must belong to one event"
 	other := x.exact[name]
 	if other != nil && other != event {
-		d.fail(pos.Offset, CodeAliasCollision, "%q is also a name of %s; %s", name, other.Label(), remedy)
+		d.fail(pos.Offset, fault.AliasCollision, "%q is also a name of %s; %s", name, other.Label(), remedy)
 		return
 	}
 	x.exact[name] = event
@@ -106,7 +107,7 @@ func (d *decoder) indexName(x *index, event *Def, name string, pos Pos) {
 		// Events may differ in case alone, but an alias must not make a spelling ambiguous.
 		eitherIsAlias := name != event.Name || eventname.Key(similar[0].Name) != key
 		if eitherIsAlias {
-			d.fail(pos.Offset, CodeAliasCollision, "%q differs only in case or spelling from a name of %s; %s",
+			d.fail(pos.Offset, fault.AliasCollision, "%q differs only in case or spelling from a name of %s; %s",
 				name, similar[0].Label(), remedy)
 			return
 		}

@@ -18,7 +18,9 @@ import (
 	"strings"
 
 	"example.com/metricc.git/internal/eventname"
+	"example.com/metricc.git/internal/fault"
 	"example.com/metricc.git/internal/syntax"
+	"example.com/metricc.git/internal/tomldoc"
 	"example.com/metricc.git/internal/unit"
 )
 
@@ -70,11 +72,11 @@ const (
 type Def struct {
 	Kind        Kind
 	Name        string
-	Pos         Pos
+	Pos         fault.Pos
 	Title       string
 	Description string
 	Unit        string
-	UnitPos     Pos
+	UnitPos     fault.Pos
 	Source      string
 	Allow       []string // the codes of the warnings to suppress
 	IsLevel     bool     // it is a gauge, or rests on one or on an aggregate, so it does not add up over samples
@@ -121,8 +123,8 @@ type Def struct {
 	Range     *[2]float64 // the lowest and the highest plausible value, or nil
 	RangeHint string      // the likely cause of a value outside Range
 
-	aliasPos     []Pos  // of each of Aliases
-	expandedUnit string // see InputUnit
+	aliasPos     []fault.Pos // of each of Aliases
+	expandedUnit string      // see InputUnit
 }
 
 // Label names the definition in a message.
@@ -155,7 +157,7 @@ type Formula struct {
 	Text string
 	Root *syntax.Node
 	Refs map[string]*Def // what each name means; nil for an unknown name
-	Pos  Pos
+	Pos  fault.Pos
 }
 
 // String returns the formula as it was written, on one line.
@@ -164,6 +166,15 @@ func (f *Formula) String() string {
 		return strings.Join(strings.Fields(f.Text), " ")
 	}
 	return strings.TrimSpace(f.Text)
+}
+
+// At returns the position in the file of a byte of the formula.
+func (f *Formula) At(index int) fault.Pos {
+	file := f.Pos.File
+	if file.IsFormula {
+		return file.At(index)
+	}
+	return file.At(tomldoc.Offset(file.Text, f.Pos.Offset, index))
 }
 
 // An Erratum is a hardware fault that can make some events miscount.
@@ -176,7 +187,7 @@ type Erratum struct {
 // An Invariant is a relation that real counts obey.
 type Invariant struct {
 	Name, Description string
-	Pos               Pos
+	Pos               fault.Pos
 	Left, Right       *Formula
 	Relation          string // "==", "<=" or ">="
 	Tolerance         float64
@@ -192,7 +203,7 @@ type Source struct{ Name, Title, URL string }
 // An Example is a set of counts with the results that they must give.
 type Example struct {
 	Name           string
-	Pos            Pos
+	Pos            fault.Pos
 	Counts, Params []Setting
 	Want, Flagged  []Setting
 	Tolerance      float64
@@ -201,7 +212,7 @@ type Example struct {
 // A Setting is a name with a number, or with a status in its place.
 type Setting struct {
 	Name   string
-	Pos    Pos
+	Pos    fault.Pos
 	Value  float64
 	Status string
 }
@@ -265,7 +276,7 @@ func (p *PMU) Core(name string) (Core, bool) {
 type Catalog struct {
 	Name, Version, Title, Description string
 
-	VersionPos Pos
+	VersionPos fault.Pos
 	Allow      []string
 	Headline   []string
 	CPUs       CPUSet // that the last layer itself says it fits
@@ -276,7 +287,7 @@ type Catalog struct {
 	Examples   []*Example // of the last layer alone
 	PMU        PMU
 	Units      unit.Table     // that the layers define
-	Files      []*File        // the layers, each after those that it extends
+	Files      []*fault.File  // the layers, each after those that it extends
 	Aggregates []*syntax.Node // the calls of max_of and its like, in all the formulas
 	GaugeRules []string       // those that its gauges have, each once; nil if it has no gauge
 
@@ -315,4 +326,4 @@ func (c *Catalog) All(kind Kind) []*Def {
 }
 
 // Owns reports whether pos is in the catalog's own file, not in a parent.
-func (c *Catalog) Owns(pos Pos) bool { return pos.File == c.Files[len(c.Files)-1] }
+func (c *Catalog) Owns(pos fault.Pos) bool { return pos.File == c.Files[len(c.Files)-1] }

@@ -4,12 +4,13 @@ import (
 	"iter"
 	"strings"
 
+	"example.com/metricc.git/internal/fault"
 	"example.com/metricc.git/internal/syntax"
 )
 
 // resolve fills in Refs, and reports each unknown name once. what names the formula's owner in
 // messages, and nearest suggests a name in place of an unknown one.
-func (f *Formula) resolve(what string, faults *Faults, nearest func(string) string, lookup func(string) *Def) {
+func (f *Formula) resolve(what string, faults *fault.List, nearest func(string) string, lookup func(string) *Def) {
 	f.Refs = map[string]*Def{}
 	for n := range f.Root.Names() {
 		if _, ok := f.Refs[n.Name]; ok {
@@ -25,7 +26,7 @@ func (f *Formula) resolve(what string, faults *Faults, nearest func(string) stri
 			continue
 		}
 		hint := syntax.NameHint(f.Text, n, nearest)
-		faults.Add(f.At(n.Pos), CodeUnknownName, "%s: unknown name %q%s", what, n.Name, hint)
+		faults.Add(f.At(n.Pos), fault.UnknownName, "%s: unknown name %q%s", what, n.Name, hint)
 	}
 }
 
@@ -63,21 +64,21 @@ func (f *Formula) Uses() iter.Seq2[*syntax.Node, *Def] {
 
 // Define returns a metric for a formula that is not in a file. Its names are
 // left for Resolve, so that such metrics can use each other.
-func Define(name, text string, faults *Faults) *Def {
-	file := newFile(name, text)
-	file.formula = true
-	root, fault := syntax.Parse(file.Text)
-	f := &Formula{Text: file.Text, Root: root, Pos: file.at(0)}
-	if fault != nil {
-		faults.noteCause(fault)
-		faults.Add(f.At(fault.Pos), CodeSyntax, "%s", fault.Message)
+func Define(name, text string, faults *fault.List) *Def {
+	file := fault.NewFile(name, text)
+	file.IsFormula = true
+	root, err := syntax.Parse(file.Text)
+	f := &Formula{Text: file.Text, Root: root, Pos: file.At(0)}
+	if err != nil {
+		faults.NoteCause(err)
+		faults.Add(f.At(err.Pos), fault.Syntax, "%s", err.Message)
 	}
 	return &Def{Kind: Metric, Name: name, Pos: f.Pos, Alternatives: []Alternative{{Formula: f}}}
 }
 
 // Resolve looks up the names of a metric from Define. lookup returns nil for an
 // unknown name, and nearest returns a name to suggest in its place, or "".
-func (d *Def) Resolve(faults *Faults, nearest func(string) string, lookup func(string) *Def) {
+func (d *Def) Resolve(faults *fault.List, nearest func(string) string, lookup func(string) *Def) {
 	f := d.Alternatives[0].Formula
 	if f.Root != nil {
 		f.resolve(d.Label(), faults, nearest, lookup)

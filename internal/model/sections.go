@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"example.com/metricc.git/internal/eventname"
+	"example.com/metricc.git/internal/fault"
 	"example.com/metricc.git/internal/syntax"
 	"example.com/metricc.git/internal/tomldoc"
 )
@@ -45,7 +46,7 @@ func (d *decoder) checkWhen(when *Formula) {
 	when.checkType(syntax.Boolean, d.what, d.faults)
 	for _, def := range when.Refs {
 		if def != nil && def.Kind.IsMeasured() {
-			d.fail(when.Pos.Offset, CodeType, `the "when" condition can use only params and consts`)
+			d.fail(when.Pos.Offset, fault.Type, `the "when" condition can use only params and consts`)
 			return
 		}
 	}
@@ -100,7 +101,7 @@ func (d *decoder) pmu(doc *tomldoc.Value) {
 			d.require(table, "pmu", "counters")
 		case "smt_param":
 			d.PMU.SMTParam = field.Text
-			d.postpone(func() { d.refer(field, Param, CodeUnknownName) })
+			d.postpone(func() { d.refer(field, Param, fault.UnknownName) })
 		case "raw":
 			d.PMU.Layout = d.layout(field)
 		case "spell":
@@ -151,7 +152,7 @@ func (d *decoder) layout(table *tomldoc.Value) eventname.Layout {
 		for _, item := range d.list(term) {
 			bit, err := strconv.ParseUint(item, 10, bitNumberSize)
 			if err != nil {
-				d.fail(term.Pos, CodeBadValue, "%s must list bits from 0 to 63", term.Key)
+				d.fail(term.Pos, fault.BadValue, "%s must list bits from 0 to 63", term.Key)
 			}
 			layout[term.Key] = append(layout[term.Key], int(bit))
 		}
@@ -169,7 +170,7 @@ func (d *decoder) resource(table *tomldoc.Value) {
 		case "slots":
 			resource.Slots = int(min(d.number(field), maxSlots))
 			if resource.Slots < 1 && field.Kind == tomldoc.Number {
-				d.fail(field.Pos, CodeBadValue, "slots must be 1 or more")
+				d.fail(field.Pos, fault.BadValue, "slots must be 1 or more")
 			}
 		}
 	}
@@ -238,7 +239,7 @@ func (d *decoder) example(table *tomldoc.Value) {
 	want := table.Get("want")
 	checksNothing := len(example.Want) == 0 && len(example.Flagged) == 0
 	if want != nil && want.Kind == tomldoc.Table && checksNothing {
-		d.fail(want.Pos, CodeBadValue, "want is empty, so the example checks nothing")
+		d.fail(want.Pos, fault.BadValue, "want is empty, so the example checks nothing")
 	}
 	d.Examples = append(d.Examples, example)
 }

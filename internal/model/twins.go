@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"example.com/metricc.git/internal/fault"
 )
 
 // Twins are definitions of one name, from different parents, that say the same or that their child
@@ -36,7 +38,7 @@ type formulaPair struct {
 
 // A conflict is a fault that is reported only if a later check finds it.
 type conflict struct {
-	pos     Pos
+	pos     fault.Pos
 	message string
 }
 
@@ -166,7 +168,7 @@ func (m *merger) checkTwins(inUse map[*Formula]bool) {
 	for _, pair := range t.pairs {
 		wasChangedSince := final[pair.replaced] != t.replaced[pair.replaced].version
 		if wasChangedSince || t.survivor(pair.kept) != t.survivor(pair.replaced) {
-			m.faults.Add(pair.conflict.pos, CodeExtends, "%s, as another file overrides one of the two; "+
+			m.faults.Add(pair.conflict.pos, fault.Extends, "%s, as another file overrides one of the two; "+
 				"override it in %s too", pair.conflict.message, m.child.file.Path)
 		}
 	}
@@ -177,7 +179,7 @@ func (m *merger) checkTwins(inUse map[*Formula]bool) {
 		for _, name := range slices.Sorted(maps.Keys(pair.kept.Refs)) {
 			other := t.survivor(pair.dropped.Refs[name])
 			if other != nil && other != pair.kept.Refs[name] {
-				m.faults.Add(pair.conflict.pos, CodeExtends, "%s, as %s means something else in each; "+
+				m.faults.Add(pair.conflict.pos, fault.Extends, "%s, as %s means something else in each; "+
 					"give it a formula in this file, with override = true", pair.conflict.message, name)
 				break
 			}
@@ -215,7 +217,7 @@ func (m *merger) checkClaims(key string, claims []visible) {
 		if other.def.Name == first.def.Name || slices.ContainsFunc(m.child.parents, hasBoth) {
 			continue
 		}
-		m.faults.Add(m.conflictPos(), CodeAliasCollision, "extends: %q is a name of %s in %s, and of %s in %s; "+
+		m.faults.Add(m.conflictPos(), fault.AliasCollision, "extends: %q is a name of %s in %s, and of %s in %s; "+
 			"in this file, override the event that is meant and list that name in its aliases",
 			key, first.def.Label(), m.origin(first.layer), other.def.Label(), m.origin(other.layer))
 		return

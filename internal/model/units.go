@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/metricc.git/internal/fault"
 	"example.com/metricc.git/internal/spell"
 	"example.com/metricc.git/internal/tomldoc"
 	"example.com/metricc.git/internal/unit"
@@ -16,9 +17,9 @@ const maxUnits = 256
 // A unitDef is one [unit.NAME] table.
 type unitDef struct {
 	name      string
-	pos       Pos
+	pos       fault.Pos
 	equals    string // "" for a base unit
-	equalsPos Pos
+	equalsPos fault.Pos
 }
 
 // meaning returns a text for comparing two tables. Definitions in built-in units are compared by value.
@@ -53,7 +54,7 @@ func (d *decoder) unit(table *tomldoc.Value) {
 			def.equalsPos = d.pos(field.Pos)
 			hasBadEquals = field.Kind != tomldoc.String || def.equals == ""
 			if def.equals == "" && field.Kind == tomldoc.String {
-				d.fail(field.Pos, CodeBadValue, `equals must be like "4096 byte"; leave it out for a base unit`)
+				d.fail(field.Pos, fault.BadValue, `equals must be like "4096 byte"; leave it out for a base unit`)
 			}
 		}
 	}
@@ -63,11 +64,11 @@ func (d *decoder) unit(table *tomldoc.Value) {
 	switch {
 	case override != nil && old == nil:
 		hint := spell.Hint(def.name, slices.Values(slices.Sorted(maps.Keys(d.unitDefs))))
-		d.fail(override.KeyPos, CodeBadOverride, "no parent catalog has it, so there is nothing to override%s", hint)
+		d.fail(override.KeyPos, fault.BadOverride, "no parent catalog has it, so there is nothing to override%s", hint)
 	case hasBadEquals && old != nil:
 		return // there is nothing to compare with the parent's unit, which stays
 	case override == nil && old != nil && old.meaning() != def.meaning():
-		d.fail(table.KeyPos, CodeDuplicate, "%s defines it as %s; set override = true to change it there too, "+
+		d.fail(table.KeyPos, fault.Duplicate, "%s defines it as %s; set override = true to change it there too, "+
 			"or choose another name", old.pos.File.Path, old.meaning())
 	}
 	d.unitDefs[def.name] = def
@@ -79,11 +80,11 @@ func (d *decoder) isFreeUnitName(table *tomldoc.Value) bool {
 	isBuiltin := err == nil
 	switch {
 	case !unit.IsName(table.Key):
-		d.fail(table.KeyPos, CodeBadValue, "the name of a unit must be a letter, then letters, digits or underscores")
+		d.fail(table.KeyPos, fault.BadValue, "the name of a unit must be a letter, then letters, digits or underscores")
 	case isBuiltin:
-		d.fail(table.KeyPos, CodeDuplicate, "this unit is built in; remove the table, or choose another name")
+		d.fail(table.KeyPos, fault.Duplicate, "this unit is built in; remove the table, or choose another name")
 	case len(d.unitDefs) >= maxUnits && d.unitDefs[table.Key] == nil:
-		d.fail(table.KeyPos, CodeLimit, "the catalog defines more than the limit of %d units", maxUnits)
+		d.fail(table.KeyPos, fault.Limit, "the catalog defines more than the limit of %d units", maxUnits)
 	default:
 		return true
 	}
@@ -91,7 +92,7 @@ func (d *decoder) isFreeUnitName(table *tomldoc.Value) bool {
 }
 
 // resolveUnits fills in Units.
-func (c *Catalog) resolveUnits(faults *Faults) {
+func (c *Catalog) resolveUnits(faults *fault.List) {
 	c.Units = unit.Table{}
 	r := unitResolver{Catalog: c, faults: faults, tried: map[string]bool{}}
 	for _, name := range slices.Sorted(maps.Keys(c.unitDefs)) {
@@ -102,7 +103,7 @@ func (c *Catalog) resolveUnits(faults *Faults) {
 // A unitResolver works out each unit after those that it is defined by.
 type unitResolver struct {
 	*Catalog
-	faults *Faults
+	faults *fault.List
 	tried  map[string]bool
 	path   []string // the units being resolved, each of which uses the next
 }
@@ -112,7 +113,7 @@ func (r *unitResolver) resolve(def *unitDef) bool {
 	start := slices.Index(r.path, def.name)
 	if start >= 0 {
 		cycle := strings.Join(r.path[start:], " -> ") + " -> " + def.name
-		r.faults.Add(def.equalsPos, CodeCycle, "unit %s: is defined by itself through a cycle: %s", def.name, cycle)
+		r.faults.Add(def.equalsPos, fault.Cycle, "unit %s: is defined by itself through a cycle: %s", def.name, cycle)
 		return false
 	}
 	if !r.tried[def.name] {
@@ -138,7 +139,7 @@ func (r *unitResolver) define(def *unitDef) {
 	}
 	parsed, err := r.Units.ParseDefinition(def.equals)
 	if err != nil {
-		r.faults.Add(def.equalsPos, CodeBadValue, "unit %s: equals: %v", def.name, err)
+		r.faults.Add(def.equalsPos, fault.BadValue, "unit %s: equals: %v", def.name, err)
 		return
 	}
 	r.Units[def.name] = parsed

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/metricc.git/internal/fault"
 	"example.com/metricc.git/internal/spell"
 	"example.com/metricc.git/internal/syntax"
 	"example.com/metricc.git/internal/tomldoc"
@@ -18,7 +19,7 @@ import (
 // can, so that one run finds all the faults of a file.
 func (d *decoder) is(v *tomldoc.Value, kind tomldoc.Kind) bool {
 	if v.Kind != kind {
-		d.fail(v.Pos, CodeBadValue, "%s must be %v, not %v", cmp.Or(v.Key, "each element"), kind, v.Kind)
+		d.fail(v.Pos, fault.BadValue, "%s must be %v, not %v", cmp.Or(v.Key, "each element"), kind, v.Kind)
 	}
 	return v.Kind == kind
 }
@@ -39,7 +40,7 @@ func (d *decoder) prose(v *tomldoc.Value) string {
 
 func (d *decoder) choice(v *tomldoc.Value, choices ...string) string {
 	if d.is(v, tomldoc.String) && !slices.Contains(choices, v.Text) {
-		d.fail(v.Pos, CodeBadValue, `%s must be one of "%s", not %q`, v.Key, strings.Join(choices, `", "`), v.Text)
+		d.fail(v.Pos, fault.BadValue, `%s must be one of "%s", not %q`, v.Key, strings.Join(choices, `", "`), v.Text)
 	}
 	return v.Text
 }
@@ -57,14 +58,14 @@ func (d *decoder) overrideKey(table *tomldoc.Value) *tomldoc.Value {
 
 func (d *decoder) number(v *tomldoc.Value) float64 {
 	if d.is(v, tomldoc.Number) && (math.IsNaN(v.Number) || math.IsInf(v.Number, 0)) {
-		d.fail(v.Pos, CodeBadValue, "%s must be a finite number", v.Key)
+		d.fail(v.Pos, fault.BadValue, "%s must be a finite number", v.Key)
 	}
 	return v.Number
 }
 
 func (d *decoder) tolerance(v *tomldoc.Value) float64 {
 	if d.number(v) < 0 {
-		d.fail(v.Pos, CodeBadValue, "tolerance must not be negative")
+		d.fail(v.Pos, fault.BadValue, "tolerance must not be negative")
 	}
 	return v.Number
 }
@@ -99,9 +100,9 @@ func (d *decoder) texts(v *tomldoc.Value) []string {
 func (d *decoder) allowed(v *tomldoc.Value) []string {
 	var codes []string
 	for _, item := range d.words(v) {
-		if !slices.Contains(Warnings(), item.Text) {
-			hint := spell.Hint(item.Text, slices.Values(Warnings()))
-			d.fail(item.Pos, CodeBadValue, "allow takes the code of a warning, not %q%s", item.Text, hint)
+		if !slices.Contains(fault.Warnings(), item.Text) {
+			hint := spell.Hint(item.Text, slices.Values(fault.Warnings()))
+			d.fail(item.Pos, fault.BadValue, "allow takes the code of a warning, not %q%s", item.Text, hint)
 		}
 		codes = append(codes, item.Text)
 	}
@@ -117,7 +118,7 @@ func (d *decoder) valueRange(v *tomldoc.Value) *[2]float64 {
 			return &[2]float64{low.Number, high.Number}
 		}
 	}
-	d.fail(v.Pos, CodeBadValue, "range must be two numbers, the lower first, such as [0, 100] or [0, inf]")
+	d.fail(v.Pos, fault.BadValue, "range must be two numbers, the lower first, such as [0, 100] or [0, inf]")
 	return nil
 }
 
@@ -138,7 +139,7 @@ func (d *decoder) counterCount(v *tomldoc.Value, least int) int {
 		return 0
 	}
 	if v.Number != math.Trunc(v.Number) || v.Number < float64(least) || v.Number > highestInList {
-		d.fail(v.Pos, CodeBadValue, "%s must be a whole number from %d to %d", v.Key, least, highestInList)
+		d.fail(v.Pos, fault.BadValue, "%s must be a whole number from %d to %d", v.Key, least, highestInList)
 		return 0
 	}
 	return int(v.Number)
@@ -161,7 +162,7 @@ func (d *decoder) list(v *tomldoc.Value) []string {
 	for _, part := range parts {
 		expanded, ok := expandRange(part)
 		if !ok || len(items) > highestInList {
-			d.fail(v.Pos, CodeBadValue, `%s must be a list such as "0-3,6", with numbers up to %d`,
+			d.fail(v.Pos, fault.BadValue, `%s must be a list such as "0-3,6", with numbers up to %d`,
 				v.Key, highestInList)
 			return items
 		}
@@ -195,10 +196,10 @@ func (d *decoder) formula(v *tomldoc.Value, owner *Def) *Formula {
 	if !d.is(v, tomldoc.String) {
 		return f
 	}
-	root, fault := d.parseFormula(v.Text)
-	if fault != nil {
-		d.faults.noteCause(fault)
-		d.fail(f.At(fault.Pos).Offset, CodeSyntax, "%s", fault.Message)
+	root, err := d.parseFormula(v.Text)
+	if err != nil {
+		d.faults.NoteCause(err)
+		d.fail(f.At(err.Pos).Offset, fault.Syntax, "%s", err.Message)
 		return f
 	}
 	f.Root = root
@@ -226,7 +227,7 @@ func (d *decoder) lookupFor(owner *Def, name string) *Def {
 }
 
 // refer returns the definition of the given kind that v names, or reports that there is none.
-func (d *decoder) refer(v *tomldoc.Value, kind Kind, code Code) *Def {
+func (d *decoder) refer(v *tomldoc.Value, kind Kind, code fault.Code) *Def {
 	if !d.is(v, tomldoc.String) {
 		return nil
 	}

@@ -4,11 +4,12 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/metricc.git/internal/fault"
 	"example.com/metricc.git/internal/syntax"
 )
 
 // finish does the work that needs every layer, since an override can change what a parent's formula uses.
-func (c *Catalog) finish(faults *Faults) {
+func (c *Catalog) finish(faults *fault.List) {
 	c.inputs = map[string][]*Def{}
 	for _, def := range c.Defs {
 		if def.Kind == Counter || def.Additive {
@@ -19,7 +20,7 @@ func (c *Catalog) finish(faults *Faults) {
 	c.keepColumnsForUser()
 	c.resolveUnits(faults)
 	c.expandUnits()
-	isUsersFile := func(file *File) bool { return !file.Builtin }
+	isUsersFile := func(file *fault.File) bool { return !file.Builtin }
 	needsChecks := slices.ContainsFunc(c.Files, isUsersFile) // tests have checked the built-ins
 	if needsChecks {
 		c.checkInvariants(faults)
@@ -36,7 +37,7 @@ func (c *Catalog) finish(faults *Faults) {
 	c.findAggregates()
 }
 
-func (c *Catalog) checkInvariants(faults *Faults) {
+func (c *Catalog) checkInvariants(faults *fault.List) {
 	for _, invariant := range c.Invariants {
 		what := "invariant " + invariant.Name
 		invariant.Left.checkType(syntax.Numeric, what, faults)
@@ -65,21 +66,21 @@ func (f *Formula) needsUnbound(n *syntax.Node) bool {
 }
 
 // checkType reports the type faults inside the formula, or else a result that is not of the wanted type.
-func (f *Formula) checkType(want syntax.Type, what string, faults *Faults) {
+func (f *Formula) checkType(want syntax.Type, what string, faults *fault.List) {
 	if f.Root == nil {
 		return
 	}
 	f.checkAggregates(what, faults)
 	got, errs := syntax.Check(f.Root, f.typeOfName)
 	for _, err := range errs {
-		faults.Add(f.At(err.Pos), CodeType, "%s: %s", what, err.Message)
+		faults.Add(f.At(err.Pos), fault.Type, "%s: %s", what, err.Message)
 	}
 	switch {
 	case len(errs) > 0:
 	case want == syntax.Boolean && got == syntax.Numeric:
-		faults.Add(f.At(0), CodeType, "%s: this must be a condition, such as x > 10, not a number", what)
+		faults.Add(f.At(0), fault.Type, "%s: this must be a condition, such as x > 10, not a number", what)
 	case want == syntax.Numeric && got == syntax.Boolean:
-		faults.Add(f.At(0), CodeType, "%s: this must be a number, not a condition; write c ? 1 : 0", what)
+		faults.Add(f.At(0), fault.Type, "%s: this must be a number, not a condition; write c ? 1 : 0", what)
 	}
 }
 
@@ -97,7 +98,7 @@ func (f *Formula) typeOfName(n *syntax.Node) syntax.Type {
 // Verify checks the types of defs and looks for cycles among them. It returns
 // them with each one after those that it uses. A definition that they use but
 // that is not among them is taken to be verified already.
-func Verify(defs []*Def, faults *Faults) []*Def {
+func Verify(defs []*Def, faults *fault.List) []*Def {
 	v := verifier{faults: faults, checksTypes: true}
 	return v.visitAll(defs)
 }
@@ -118,7 +119,7 @@ func (v *verifier) visitAll(defs []*Def) []*Def {
 
 // A verifier walks the definitions depth first. To meet one that is on its own path is to find a cycle.
 type verifier struct {
-	faults      *Faults
+	faults      *fault.List
 	checksTypes bool
 	progress    map[*Def]progress
 	path        []*Def // the definitions being visited, each of which uses the next
@@ -166,7 +167,7 @@ func (v *verifier) visitUses(owner *Def, f *Formula) {
 			v.visit(used)
 		case state.stage == onPath && used != reported && !v.faults.Full():
 			cycle := describeCycle(v.path[state.pathIndex:])
-			v.faults.Add(f.At(n.Pos), CodeCycle, "%s: depends on itself through a cycle: %s", owner.Label(), cycle)
+			v.faults.Add(f.At(n.Pos), fault.Cycle, "%s: depends on itself through a cycle: %s", owner.Label(), cycle)
 			reported = used
 		}
 	}
@@ -187,7 +188,7 @@ func describeCycle(cycle []*Def) string {
 }
 
 // checkParents reports each cycle of parents, and breaks it so that later walks of the tree end.
-func checkParents(defs []*Def, faults *Faults) {
+func checkParents(defs []*Def, faults *fault.List) {
 	reachedFrom := map[*Def]*Def{}
 	for _, start := range defs {
 		if start.Parent == nil {
@@ -204,7 +205,8 @@ func checkParents(defs []*Def, faults *Faults) {
 			continue // the walk reached a root, or joined an earlier walk
 		}
 		cycle := describeCycle(path[slices.Index(path, def):])
-		faults.Add(def.Pos, CodeBadParent, "%s: is its own ancestor; the parents form a cycle: %s", def.Label(), cycle)
+		faults.Add(def.Pos, fault.BadParent, "%s: is its own ancestor; the parents form a cycle: %s",
+			def.Label(), cycle)
 		def.Parent = nil
 	}
 }
