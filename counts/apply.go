@@ -4,9 +4,12 @@ import (
 	"math"
 	"slices"
 
+	"hash/fnv"
+
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/eventname"
 	"example.com/metricc.git/internal/input/record"
+	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/note"
 )
 
@@ -167,4 +170,17 @@ func bestCopy(r *record.Record, copies []source) (best source, counted int) {
 		}
 	}
 	return best, counted
+}
+
+// markGaps gives a gap to each count that a reader noted as partial, as it does when the input
+// is cut off. Counts with the same note lack the same part.
+func (s *Sample) markGaps() {
+	for _, n := range s.Notes {
+		if n.Code == note.Partial {
+			hash := fnv.New64a()
+			hash.Write([]byte(n.Message))
+			s.Gaps = list.Widened(s.Gaps, len(s.Counts))
+			s.Gaps[n.Column] += hash.Sum64()
+		}
+	}
 }

@@ -5,8 +5,23 @@ import (
 	"io"
 	"strconv"
 
+	"example.com/metricc.git/internal/failure"
+	"example.com/metricc.git/internal/input"
 	"example.com/metricc.git/internal/input/record"
 	"example.com/metricc.git/internal/phrase/hint"
+)
+
+// ErrEmpty is the cause of the [*Error] for an input that has nothing in it.
+var ErrEmpty = input.ErrEmpty
+
+// The other kinds of error, for [errors.Is].
+var (
+	// ErrFormat matches the error for an input that is in none of the [Formats], or not in the
+	// one that [Options] names. A fault further on in an input of a known format does not match.
+	ErrFormat = failure.ErrFormat
+	// ErrLimit matches the error for an input or a [Sum] that is past a limit in docs/limits.md.
+	// It is the same value as catalog.ErrLimit.
+	ErrLimit = failure.ErrLimit
 )
 
 // An Error is a fault in the input.

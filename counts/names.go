@@ -1,8 +1,10 @@
 package counts
 
 import (
+	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/copies"
@@ -140,6 +142,26 @@ func (n *names) units() map[string]string {
 		}
 	}
 	return units
+}
+
+// unitFinder returns a function that gives the unit of an event or a counter
+// in any spelling, or "" if the catalog declares none.
+func (n *names) unitFinder() func(event string) string {
+	units := sync.OnceValue(func() map[string]string {
+		units := map[string]string{}
+		for _, counter := range model.Of(n.catalog).All(model.Counter) {
+			units[counter.Name] = counter.InputUnit()
+		}
+		maps.Copy(units, n.units())
+		return units
+	})
+	return func(event string) string {
+		name, isKnown := n.resolve(event)
+		if !isKnown {
+			name, _ = n.resolve(eventname.Split(event).Event)
+		}
+		return units()[name]
+	}
 }
 
 // convert returns the event of a column whose name gives a unit, and what turns its counts into that event's.

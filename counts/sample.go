@@ -72,3 +72,20 @@ func (s *Sample) Clone() *Sample {
 	c.Gaps = slices.Clone(s.Gaps)
 	return &c
 }
+
+// IsSummary reports whether the sample is a row of a table that summarises other
+// rows, such as a total, a subtotal or a mean. Such a row should not be added to the
+// others, or judged as one of them.
+//
+// A label such as host=Total only raises the question, and the numbers decide it. So
+// for such a row, certain is false until its reader has ended; a [Sample.Clone] can
+// be asked then. For any other sample the answer is false and certain at once.
+func (s *Sample) IsSummary() (isSummary, certain bool) {
+	if s.claim == nil {
+		return false, true
+	}
+	if !s.claim.IsFinal() {
+		return false, false
+	}
+	return s.claim.Verdict(), true
+}

@@ -136,7 +136,7 @@ func (s *Sum) Add(sample *Sample) error {
 	if err := sample.checkLengths(); err != nil {
 		return err
 	}
-	if sample.nestedBy != "" && !hasFold(s.opts.By, sample.nestedBy) {
+	if sample.nestedBy != "" && !list.ContainsFold(s.opts.By, sample.nestedBy) {
 		return nil
 	}
 	s.follow(sample)
@@ -196,11 +196,6 @@ func (s *Sample) checkLengths() error {
 		}
 	}
 	return nil
-}
-
-func hasFold(names []string, name string) bool {
-	_, found := list.FindFold(names, name)
-	return found
 }
 
 // follow makes s.schema and s.layout those of the sample.

@@ -44,7 +44,7 @@ func (s *Sum) newLayout(sample *Sample) *labelLayout {
 	if _, known := s.inputs[sample.origin]; !known {
 		s.inputs[sample.origin] = len(s.inputs)
 		// What is lost from a profile could belong to any sum, also to one that has only other inputs' samples.
-		if sample.origin != nil && sample.origin.cutOff != "" && !hasFold(s.opts.By, label.Input) {
+		if sample.origin != nil && sample.origin.cutOff != "" && !list.ContainsFold(s.opts.By, label.Input) {
 			s.cutOff = append(s.cutOff, sample.origin.cutOff)
 		}
 	}
