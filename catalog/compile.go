@@ -10,7 +10,6 @@ import (
 	"example.com/metricc.git/internal/graph"
 	"example.com/metricc.git/internal/machine"
 	"example.com/metricc.git/internal/model"
-	"example.com/metricc.git/internal/plan"
 	"example.com/metricc.git/internal/screen"
 	"example.com/metricc.git/internal/spell"
 )
@@ -43,7 +42,7 @@ type Formula struct {
 
 // A Program computes a list of metrics from a list of columns.
 type Program struct {
-	planHandle
+	bindHandle
 	screenHandle
 	catalog    *Catalog
 	binder     *bind.Binder
@@ -112,7 +111,7 @@ func (c *Catalog) bindProgram(matched *bind.Columns, params map[*model.Def]float
 	for _, def := range defs {
 		p.outputs = append(p.outputs, p.binder.Bind(def))
 	}
-	p.planHandle = plan.NewHandle(p.binder, p.outputs)
+	p.bindHandle = bind.NewHandle(p.binder, p.outputs)
 	p.bindThresholds()
 	p.bindInvariants()
 	p.code = machine.Compile(&p.binder.Graph, p.roots(), len(matched.Names))

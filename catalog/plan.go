@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"example.com/metricc.git/internal/bind"
 	"example.com/metricc.git/internal/model"
 	"example.com/metricc.git/internal/plan"
 )
@@ -12,7 +13,7 @@ import (
 // Program embed these handles for that, under names that are not exported.
 type (
 	modelHandle = model.Handle
-	planHandle  = plan.Handle
+	bindHandle  = bind.Handle
 	rebaser     = model.Rebaser[*Catalog]
 )
 
@@ -66,7 +67,7 @@ func (c *Catalog) Plan(opts *Options) (*Plan, error) {
 		machine: machine,
 	}
 	// With the program itself in an interface, the linker would keep all its methods.
-	p.fill(program.Metrics(), plan.NeedsOf(program.planHandle, events))
+	p.fill(program.Metrics(), plan.NeedsOf(program.bindHandle, events))
 	return p.Plan, nil
 }
 

@@ -12,7 +12,6 @@ import (
 	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/model"
 	"example.com/metricc.git/internal/note"
-	compiled "example.com/metricc.git/internal/plan"
 	"example.com/metricc.git/internal/syntax"
 )
 
@@ -197,7 +196,7 @@ func (s *Sum) aggregatesOf(g *group, events []string) (names []string, totals []
 		if program == nil {
 			continue
 		}
-		binder, outputs := compiled.Bindings(program)
+		binder, outputs := bind.Of(program)
 		if outputs[0].Never {
 			continue
 		}

@@ -11,7 +11,6 @@ import (
 	"example.com/metricc.git/internal/graph"
 	"example.com/metricc.git/internal/model"
 	"example.com/metricc.git/internal/phrase"
-	"example.com/metricc.git/internal/plan"
 	"example.com/metricc.git/internal/syntax"
 )
 
@@ -67,7 +66,7 @@ var operationNames = [graph.OpCount]string{
 
 // FormulasOf describes how a program computes the metrics of a header. The program may lack some of them.
 func FormulasOf(program *catalog.Program, header *Header) *Formulas {
-	binder, outputs := plan.Bindings(program)
+	binder, outputs := bind.Of(program)
 	f := &Formulas{Operations: operationsOf(binder.Graph.Nodes)}
 	indexes := map[*bind.Binding]int{}
 	for _, binding := range binder.Reach(outputs...) {
@@ -111,7 +110,7 @@ func operationsOf(nodes []graph.Node) []Operation {
 
 // MetricsInDoubt returns the index of each metric that shares a count with the named invariant in a program.
 func (h *Header) MetricsInDoubt(program *catalog.Program, invariant string) []int {
-	binder, outputs := plan.Bindings(program)
+	binder, outputs := bind.Of(program)
 	isSharing := map[string]bool{}
 	for _, output := range binder.SharingCountsWith(invariant, outputs) {
 		isSharing[output.Def.Name] = true

@@ -14,9 +14,9 @@ import (
 	"testing/fstest"
 
 	"example.com/metricc.git/catalog"
+	"example.com/metricc.git/internal/bind"
 	"example.com/metricc.git/internal/codegen"
 	"example.com/metricc.git/internal/graph"
-	"example.com/metricc.git/internal/plan"
 	"example.com/metricc.git/internal/testenv"
 )
 
@@ -69,7 +69,7 @@ func newSubject(t *testing.T, text string, columns []string, opts *catalog.Optio
 	t.Helper()
 	cat := testenv.Must(catalog.Load(fstest.MapFS{"test.toml": {Data: []byte(text)}}, "test.toml"))(t)
 	s := &subject{program: testenv.Must(cat.Compile(columns, opts))(t), columns: columns}
-	binder, outputs := plan.Bindings(s.program)
+	binder, outputs := bind.Of(s.program)
 	s.code = &codegen.Program{Catalog: "test 1.0.0", Binder: binder, Outputs: outputs}
 	for _, n := range s.nodes(0, len(outputs)) {
 		if n.Op == graph.Input {

@@ -7,29 +7,6 @@ import (
 	"example.com/metricc.git/internal/model"
 )
 
-// A Handle lets [NeedsOf] reach the bindings behind a catalog.Program, which embeds
-// one. It has no exported field or method, so it adds nothing to the public API.
-type Handle struct {
-	binder  *bind.Binder
-	outputs []*bind.Binding
-}
-
-// NewHandle returns the handle of a program with these outputs.
-func NewHandle(binder *bind.Binder, outputs []*bind.Binding) Handle {
-	return Handle{binder: binder, outputs: outputs}
-}
-
-func (h Handle) bindings() Handle { return h }
-
-// A Program is a type that embeds a [Handle].
-type Program interface{ bindings() Handle }
-
-// Bindings returns the binder of a *catalog.Program, and its outputs. The caller must not change them.
-func Bindings(program Program) (*bind.Binder, []*bind.Binding) {
-	h := program.bindings()
-	return h.binder, h.outputs
-}
-
 // Needs are the events that a program reads. Each list is in the order of the program's columns.
 type Needs struct {
 	Each [][]*model.Def // for each output, up to bind.MaxSet; nil for one that never has a value
@@ -37,13 +14,13 @@ type Needs struct {
 }
 
 // NeedsOf returns what a *catalog.Program reads. events has the event in each of its columns.
-func NeedsOf(program Program, events []*model.Def) Needs {
-	h := program.bindings()
-	available := slices.DeleteFunc(slices.Clone(h.outputs), func(output *bind.Binding) bool { return output.Never })
+func NeedsOf(program bind.Program, events []*model.Def) Needs {
+	binder, outputs := bind.Of(program)
+	available := slices.DeleteFunc(slices.Clone(outputs), func(output *bind.Binding) bool { return output.Never })
 	var arena bind.Arena
 	var all bind.Set
-	behind := make([]bind.Set, len(h.binder.Bindings)) // the bindings that columns give, behind each binding
-	for _, binding := range h.binder.Reach(available...) {
+	behind := make([]bind.Set, len(binder.Bindings)) // the bindings that columns give, behind each binding
+	for _, binding := range binder.Reach(available...) {
 		if binding.Column != bind.NoColumn {
 			behind[binding.Index] = arena.Of(binding.Index)
 			all = append(all, int32(binding.Index))
@@ -52,19 +29,19 @@ func NeedsOf(program Program, events []*model.Def) Needs {
 			behind[binding.Index] = arena.Union(behind[binding.Index], behind[used.Index])
 		}
 	}
-	needs := Needs{Each: make([][]*model.Def, len(h.outputs)), All: h.eventsOf(all, events)}
-	for i, output := range h.outputs {
+	needs := Needs{Each: make([][]*model.Def, len(outputs)), All: eventsOf(binder, all, events)}
+	for i, output := range outputs {
 		if !output.Never {
-			needs.Each[i] = h.eventsOf(behind[output.Index], events)
+			needs.Each[i] = eventsOf(binder, behind[output.Index], events)
 		}
 	}
 	return needs
 }
 
-func (h Handle) eventsOf(inputs bind.Set, events []*model.Def) []*model.Def {
+func eventsOf(binder *bind.Binder, inputs bind.Set, events []*model.Def) []*model.Def {
 	var columns []int
 	for _, index := range inputs {
-		columns = append(columns, h.binder.Bindings[index].Column)
+		columns = append(columns, binder.Bindings[index].Column)
 	}
 	slices.Sort(columns)
 	var found []*model.Def

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"example.com/metricc.git/catalog"
+	"example.com/metricc.git/internal/bind"
 	"example.com/metricc.git/internal/codegen"
 	"example.com/metricc.git/internal/model"
-	"example.com/metricc.git/internal/plan"
 )
 
 // CodeOptions name the things in a generated Go file or C header.
@@ -15,7 +15,7 @@ type CodeOptions = codegen.Options
 
 // forCode returns the program in the form that package codegen prints.
 func (e *exporter) forCode(program *catalog.Program) *codegen.Program {
-	binder, outputs := plan.Bindings(program)
+	binder, outputs := bind.Of(program)
 	return &codegen.Program{Catalog: e.catalog.Name() + " " + e.catalog.Version(), Binder: binder, Outputs: outputs}
 }
 

@@ -17,7 +17,6 @@ import (
 	"example.com/metricc.git/internal/label"
 	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/measure"
-	"example.com/metricc.git/internal/plan"
 	"example.com/metricc.git/internal/selection"
 	"example.com/metricc.git/internal/source"
 )
@@ -145,7 +144,7 @@ func (e *exporter) role(name string) label.Role {
 
 // usesElapsedTime reports whether a metric of the program rests on a column of elapsed time.
 func usesElapsedTime(program *catalog.Program) bool {
-	binder, outputs := plan.Bindings(program)
+	binder, outputs := bind.Of(program)
 	available := slices.DeleteFunc(slices.Clone(outputs), func(output *bind.Binding) bool { return output.Never })
 	return slices.ContainsFunc(binder.Reach(available...), func(binding *bind.Binding) bool {
 		return binding.Def.Name == eventname.WallTime && binding.Column != bind.NoColumn
