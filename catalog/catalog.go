@@ -183,10 +183,7 @@ func (c *Catalog) Files() []string {
 // case, and failing that a counter or an additive metric. Last, it matches an
 // event's name or alias with "_" in place of "-", or the reverse.
 func (c *Catalog) Resolve(column string) (name string, ok bool) {
-	defs := c.model.Match(column)
-	if len(defs) == 0 {
-		defs = c.model.MatchIgnoringDashes(column)
-	}
+	defs := c.model.MatchLoosely(column)
 	if len(defs) == 0 {
 		return "", false
 	}

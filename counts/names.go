@@ -190,10 +190,7 @@ func (n *names) showsLayout(event string) bool {
 // do not count, since they may be there for the very counter that has this name.
 func (n *names) meaningOf(name string) record.Meaning {
 	cat := model.Of(n.catalog)
-	defs := cat.Match(name)
-	if defs == nil {
-		defs = cat.MatchIgnoringDashes(name)
-	}
+	defs := cat.MatchLoosely(name)
 	if def := cat.Lookup(name); def != nil {
 		defs = append(slices.Clip(defs), def)
 	}

@@ -5,10 +5,7 @@ import "example.com/metricc.git/internal/eventname"
 // heldBy returns the definitions that read an input column, the last layer's first. The column may have modifiers.
 func (c *Catalog) heldBy(column string) []*Def {
 	for _, name := range []string{column, eventname.Split(column).Event} {
-		defs := c.Match(name)
-		if len(defs) == 0 {
-			defs = c.MatchIgnoringDashes(name)
-		}
+		defs := c.MatchLoosely(name)
 		if len(defs) > 0 {
 			return defs
 		}

@@ -161,6 +161,15 @@ func (c *Catalog) MatchIgnoringDashes(name string) []*Def {
 	return found
 }
 
+// MatchLoosely is [Catalog.Match], and failing that [Catalog.MatchIgnoringDashes].
+func (c *Catalog) MatchLoosely(name string) []*Def {
+	found := c.Match(name)
+	if len(found) == 0 {
+		return c.MatchIgnoringDashes(name)
+	}
+	return found
+}
+
 func (c *Catalog) matchDashless(name string) []*Def {
 	if !strings.ContainsAny(name, "-_") {
 		return nil
