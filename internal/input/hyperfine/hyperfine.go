@@ -8,9 +8,7 @@ package hyperfine
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"regexp"
-	"slices"
 	"sync"
 
 	"example.com/metricc.git/internal/eventname"
@@ -68,7 +66,7 @@ func readCommands(doc *suite.Document, results *suite.Results, ctx *record.Conte
 		if err := c.check(); err != nil {
 			return err
 		}
-		labels := c.labels()
+		labels := suite.Labels(c.Command, c.Parameters)
 		key := string(label.AppendKey(nil, labels))
 		if seen[key] {
 			ctx.Warn("several commands are named %s, so their runs count as repeats", record.Excerpt(c.Command))
@@ -96,14 +94,6 @@ func (c *command) check() error {
 			record.Excerpt(c.Command), len(c.Times), len(c.ExitCodes))
 	}
 	return nil
-}
-
-func (c *command) labels() []record.Label {
-	labels := []record.Label{{Name: label.Benchmark, Value: c.Command}}
-	for _, name := range slices.Sorted(maps.Keys(c.Parameters)) {
-		labels = append(labels, suite.Param(name, c.Parameters[name]))
-	}
-	return labels
 }
 
 // resultOf returns a run without its labels. The time of a run that failed is not that of the work, so it is left out.

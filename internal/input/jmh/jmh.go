@@ -9,7 +9,6 @@ package jmh
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"regexp"
 	"slices"
@@ -141,10 +140,7 @@ func resultOf(score float64, u unit, threads int) suite.Result {
 }
 
 func (b *benchmark) labels() []record.Label {
-	labels := []record.Label{{Name: label.Benchmark, Value: b.Benchmark}}
-	for _, name := range slices.Sorted(maps.Keys(b.Params)) {
-		labels = append(labels, suite.Param(name, b.Params[name]))
-	}
+	labels := suite.Labels(b.Benchmark, b.Params)
 	if b.Threads > 1 {
 		labels = withSetting(labels, labelThreads, strconv.Itoa(b.Threads))
 	}

@@ -10,6 +10,8 @@
 package suite
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"example.com/metricc.git/internal/failure"
@@ -97,4 +99,13 @@ func Param(name, value string) record.Label {
 		name = "param_" + name
 	}
 	return record.Label{Name: name, Value: value}
+}
+
+// Labels returns the labels of a benchmark: its name, and then its parameters in the order of their names.
+func Labels(benchmark string, params map[string]string) []record.Label {
+	labels := []record.Label{{Name: label.Benchmark, Value: benchmark}}
+	for _, name := range slices.Sorted(maps.Keys(params)) {
+		labels = append(labels, Param(name, params[name]))
+	}
+	return labels
 }
