@@ -218,10 +218,12 @@ func (d *draft) smt() *def {
 	})
 }
 
+const wholeCoresDescription = "Whether the counts are summed over both threads of each core, as with perf stat -a."
+
 // wholeCores returns the param that says whether both threads of each core were measured.
 func (d *draft) wholeCores() *def {
 	return d.param("whole_cores", def{
-		description: "Whether the counts are summed over both threads of each core, as with perf stat -a.",
+		description: wholeCoresDescription,
 		boolean:     true,
 		assume:      "false",
 		fact:        model.FactWholeCores,

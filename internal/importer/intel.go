@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"example.com/metricc.git/internal/eventname"
+	"example.com/metricc.git/internal/graph"
 	"example.com/metricc.git/internal/importer/files"
 	"example.com/metricc.git/internal/importer/formula"
 	"example.com/metricc.git/internal/importer/pmu"
@@ -212,7 +213,7 @@ func (in *intelImport) resolveEvent(name string) (*syntax.Node, error) {
 func (in *intelImport) resolveConstant(source *intelMetric, name string) *syntax.Node {
 	const millisecondsPerSecond = 1000
 	v, err := strconv.ParseFloat(name, 64)
-	if err == nil && v >= 0 && formula.IsFinite(v) {
+	if err == nil && v >= 0 && graph.Finite(v) {
 		return in.Number(v)
 	}
 	switch name {

@@ -78,7 +78,7 @@ func (s perfScope) resolveLiteral(name string) *syntax.Node {
 // coreWide refers to whether every thread of each core was measured.
 func (s perfScope) coreWide(name string) *syntax.Node {
 	param := def{
-		description: "Whether the counts are summed over both threads of each core, as with perf stat -a.",
+		description: wholeCoresDescription,
 		boolean:     true,
 		assume:      "true",
 		fact:        model.FactWholeCores,

@@ -1,9 +1,9 @@
 package formula
 
 import (
-	"math"
 	"strconv"
 
+	"example.com/metricc.git/internal/graph"
 	"example.com/metricc.git/internal/syntax"
 )
 
@@ -90,10 +90,5 @@ func (p *Pool) comparison(op syntax.Op, left, right *syntax.Node) *syntax.Node {
 func roundedProduct(a, b float64) (product float64, ok bool) {
 	const digits = 14
 	product, err := strconv.ParseFloat(strconv.FormatFloat(a*b, 'g', digits, 64), 64)
-	return product, err == nil && IsFinite(product)
-}
-
-// IsFinite reports whether a formula can hold v as a number.
-func IsFinite(v float64) bool {
-	return !math.IsNaN(v) && !math.IsInf(v, 0)
+	return product, err == nil && graph.Finite(product)
 }
