@@ -38,7 +38,7 @@ type Input struct {
 	Reader io.Reader
 }
 
-// A Format is a way to write results. docs/results.md describes them.
+// A Format is a way to write results. docs/output.md describes them.
 type Format string
 
 // The formats.

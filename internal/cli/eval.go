@@ -15,10 +15,13 @@ func (a *app) newEval() *cobra.Command {
 		Short: "Compute metrics from counts",
 		Long: `Compute metrics from the counts in the files, or on standard input.
 
-It reads CSV and the output of perf stat, Callgrind, Cachegrind, LIKWID, VTune, PAPI and pfmon, and the
-profiles of perf record, perf script, pprof and flame graph tools, plain or gzipped. Each row, interval,
-CPU or function of the input is one sample, and gives one row of results. The labels of a sample, such
-as cpu or time, say which one it is.`,
+It reads CSV and the output of perf stat, Callgrind, Cachegrind, LIKWID, VTune, PAPI and pfmon, the
+profiles of perf record, perf script, pprof and flame graph tools, and the benchmark results of Go,
+Google Benchmark, JMH and hyperfine. Each may be plain or gzipped.
+
+Each row, interval, CPU or function of the input is one sample, and gives one row of results. The
+labels of a sample, such as cpu or time, say which one it is. The formulas come from a catalog;
+'metricc list' shows the built-in ones.`,
 		Example: `  metricc eval -c ivybridge -g dcache counts.csv
   perf stat -I 1000 -x, -a 2>&1 | metricc eval -m ipc
   metricc eval --by file callgrind.out.1234

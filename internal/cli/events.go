@@ -19,9 +19,9 @@ func (a *app) newEvents() *cobra.Command {
 	f := &eventsFlags{}
 	cmd := &cobra.Command{
 		Use:   "events [FILE…] [-- COMMAND…]",
-		Short: "Say what to count for some metrics",
-		Long: `Print the command that counts the events that the metrics need, in as few groups as the CPU's
-counters allow. With -c host it is planned for this machine's processor, SMT, NMI watchdog and
+		Short: "Print the command that counts the events that metrics need",
+		Long: `Print the command that counts the events that the metrics need, in a few groups that each fit the
+CPU's counters. With -c host it is planned for this machine's processor, SMT, NMI watchdog and
 permissions. Otherwise it suits any machine with the catalog's processor.
 
 Given a file of counts, say which metrics it gives, and which further events would add the most.`,
