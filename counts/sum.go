@@ -49,7 +49,7 @@ type SumOptions struct {
 //
 // A gauge of the Catalog is not summed, but takes the mean, the largest, the smallest or
 // the last of its values. For aggregates such as max_of, a total has further columns after
-// its events, which [catalog.Catalog.Compile] recognises. docs/results.md has the rules of both.
+// its events, which [catalog.Catalog.Compile] recognises. docs/totals.md has the rules of both.
 // A benchmark's own counters, such as its rates, take their mean too.
 //
 // The summary rows of a table are left out (see [Sample.IsSummary]), as are PAPI's
