@@ -2,7 +2,6 @@ package metricc
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"iter"
 
@@ -10,7 +9,6 @@ import (
 	"example.com/metricc.git/counts"
 	"example.com/metricc.git/internal/analysis"
 	"example.com/metricc.git/internal/compare"
-	"example.com/metricc.git/internal/job"
 	"example.com/metricc.git/internal/report"
 )
 
@@ -66,17 +64,14 @@ func Diff(before, after Input, opts *Options) (*Comparison, error) {
 	if err != nil {
 		return nil, err
 	}
-	asked := job.Spec{Source: reading, Select: opts.request(), Order: opts.order(output.Format), FailIf: opts.FailIf}
-	output = output.WithJournal(append(asked.Flags(), opts.diffFlags()...))
-	reading.Remark = output.Remark
-	outcome, err := compare.Run(compare.Spec{
+	spec := compare.Spec{
 		Old:           before.Name,
 		New:           after.Name,
 		OldReader:     before.Reader,
 		NewReader:     after.Reader,
 		Source:        reading,
-		Select:        asked.Select,
-		Order:         asked.Order,
+		Select:        opts.request(),
+		Order:         opts.order(output.Format),
 		FailIf:        opts.FailIf,
 		Tolerance:     opts.Tolerance,
 		AllowAdded:    opts.AllowAdded,
@@ -84,7 +79,10 @@ func Diff(before, after Input, opts *Options) (*Comparison, error) {
 		WorstFirst:    output.Format.ForPeople(),
 		HideUnchanged: output.Format.ForPeople() && opts.Top == 0,
 		KeepBases:     output.Format.ShowsFormulas(),
-	})
+	}
+	output = output.WithJournal(spec.Flags())
+	spec.Source.Remark = output.Remark
+	outcome, err := compare.Run(spec)
 	if err != nil {
 		return nil, err
 	}
@@ -95,21 +93,6 @@ func Diff(before, after Input, opts *Options) (*Comparison, error) {
 		result:   outcome.Comparison,
 		output:   output,
 	}, nil
-}
-
-// diffFlags spells the options that only Diff has as the command takes them.
-func (o *Options) diffFlags() []string {
-	var flags []string
-	if o.Tolerance > 0 {
-		flags = append(flags, fmt.Sprint("--tolerance ", o.Tolerance))
-	}
-	if o.AllowAdded {
-		flags = append(flags, "--allow added")
-	}
-	if o.AllowRemoved {
-		flags = append(flags, "--allow removed")
-	}
-	return flags
 }
 
 // Write writes the comparison as Options.Output says. It writes nothing if the inputs give no metric.

@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"slices"
 	"syscall"
 	"time"
 
@@ -115,24 +114,6 @@ func (f *runFlags) job(r request) job.Spec {
 	return spec
 }
 
-// measuringFlags returns those of the verb's own flags that say how the counts were made.
-func (f *runFlags) measuringFlags() []string {
-	flags := []string{"--tool " + f.spec.Tool}
-	if f.spec.Drill {
-		flags = append(flags, "--drill")
-	}
-	if f.spec.AllCPUs {
-		flags = append(flags, "--all-cpus")
-	}
-	if f.spec.Repeat > 1 {
-		flags = append(flags, fmt.Sprint("--repeat ", f.spec.Repeat))
-	}
-	if f.interval > 0 {
-		flags = append(flags, fmt.Sprint("--interval ", f.interval))
-	}
-	return flags
-}
-
 // needsStdoutAlone reports whether the program's output would spoil a report that is meant for a file or a program.
 func (f *runFlags) needsStdoutAlone() bool {
 	switch f.format() {
@@ -167,7 +148,7 @@ func (a *app) runAndSave(f *runFlags, spec run.Spec) error {
 	}
 	var outcome run.Outcome
 	err := a.write(&f.output, func(out output) error {
-		opts := out.WithJournal(slices.Concat(f.measuringFlags(), spec.Job.Flags()))
+		opts := out.WithJournal(spec.Flags())
 		spec.Job.Source.Remark = opts.Remark
 		err := report.Write(out, opts, func(sink analysis.Sink) error {
 			var err error

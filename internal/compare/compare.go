@@ -11,14 +11,17 @@ package compare
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"math"
+	"slices"
 
 	"example.com/metricc.git/internal/analysis"
 	"example.com/metricc.git/internal/compare/side"
 	"example.com/metricc.git/internal/failure"
 	"example.com/metricc.git/internal/gate"
 	"example.com/metricc.git/internal/order"
+	"example.com/metricc.git/internal/phrase/flaglist"
 	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/selection"
 	"example.com/metricc.git/internal/source"
@@ -42,6 +45,16 @@ type Spec struct {
 	WorstFirst    bool // order by standing and not by the size of the change, unless Order says otherwise
 	HideUnchanged bool // fold the unchanged rows, and leave out the parts of a profile whose cost did not change
 	KeepBases     bool // give each pair the counts behind it
+}
+
+// Flags returns the flags that ask for what the spec does, apart from the catalog and the output.
+func (s *Spec) Flags() flaglist.List {
+	flags := slices.Concat(s.Select.Flags(), s.Source.Flags(), s.Order.Flags())
+	flags.Add("--fail-if", s.FailIf...)
+	flags.AddIf(fmt.Sprint("--tolerance ", s.Tolerance), s.Tolerance > 0)
+	flags.AddIf("--allow added", s.AllowAdded)
+	flags.AddIf("--allow removed", s.AllowRemoved)
+	return flags
 }
 
 // An Outcome is a comparison, and what it means for the exit code.

@@ -19,9 +19,11 @@ import (
 	"example.com/metricc.git/internal/hotspot"
 	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/order"
+	"example.com/metricc.git/internal/phrase/flaglist"
 	"example.com/metricc.git/internal/repeats"
 	"example.com/metricc.git/internal/selection"
 	"example.com/metricc.git/internal/source"
+	"example.com/metricc.git/internal/stacks"
 )
 
 // A Spec says what to evaluate. Remarks go to Source.Remark.
@@ -36,6 +38,23 @@ type Spec struct {
 	WithCalls   bool // also read the calls of a profile, for the header
 	JoinsRuns   bool // give each benchmark one row, with the medians of its runs
 	IsPlanned   bool // the counts were made for this job, so what they lack has been explained already
+}
+
+// Flags returns the flags that ask for what the spec does, apart from the catalog and the output.
+func (s *Spec) Flags() flaglist.List {
+	flags := slices.Concat(s.Select.Flags(), s.Source.Flags(), s.Order.Flags())
+	flags.Add("--fail-if", s.FailIf...)
+	return flags
+}
+
+// JudgedNames returns the names that the gates and the order use.
+func (s *Spec) JudgedNames() []string {
+	return slices.Concat(catalogs.NamesUsed(&catalog.Options{}, s.FailIf...), s.Order.Names())
+}
+
+// Stacks returns what the spec asks of a format that has call stacks in place of rows.
+func (s *Spec) Stacks() *stacks.Spec {
+	return &stacks.Spec{Source: s.Source, Select: s.Select, Order: s.Order, FailIf: s.FailIf}
 }
 
 // A job is one run. Its workers change it only when they commit.
@@ -78,7 +97,7 @@ func Run(spec Spec, sink analysis.Sink) (ok bool, err error) {
 	if wantsStacks {
 		return true, spec.Stacks().Write(stackSink)
 	}
-	spec.Source.Columns = slices.Concat(catalogs.NamesUsed(&catalog.Options{}, spec.FailIf...), spec.Order.Names())
+	spec.Source.Columns = spec.JudgedNames()
 	if spec.WithCalls {
 		spec.Source.ProfileNeeds.Calls = true
 	}

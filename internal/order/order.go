@@ -4,6 +4,8 @@ package order
 import (
 	"cmp"
 	"math"
+
+	"example.com/metricc.git/internal/phrase/flaglist"
 )
 
 // A Spec says how to order rows, and how many to keep. The zero value keeps them all, as they come.
@@ -13,6 +15,15 @@ type Spec struct {
 	Top       int // 0 keeps all
 	// ProfileTop takes the place of Top for the parts of a profile, unless it is 0.
 	ProfileTop int
+}
+
+// Flags returns the flags that ask for the order.
+func (s Spec) Flags() flaglist.List {
+	var flags flaglist.List
+	flags.Add("--sort", s.Sort)
+	flags.AddIf("--ascending", s.Ascending)
+	flags.AddNumber("--top", s.Top)
+	return flags
 }
 
 // Names returns the metric to sort by, as a list that is empty if there is none.

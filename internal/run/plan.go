@@ -187,8 +187,7 @@ func (r *runner) plan(opts catalog.Options) (*step, error) {
 }
 
 func (r *runner) judgedMetrics() []string {
-	names := slices.Concat(catalogs.NamesUsed(&catalog.Options{}, r.Job.FailIf...), r.Job.Order.Names())
-	return list.Without(names, []string{analysis.ShareMetric})
+	return list.Without(r.Job.JudgedNames(), []string{analysis.ShareMetric})
 }
 
 // shown returns the metrics of a plan, without those that only a gate or the order needs.

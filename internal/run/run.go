@@ -21,6 +21,7 @@ import (
 	"example.com/metricc.git/internal/job"
 	"example.com/metricc.git/internal/launch"
 	"example.com/metricc.git/internal/measure"
+	"example.com/metricc.git/internal/phrase/flaglist"
 	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/profile"
 	"example.com/metricc.git/internal/repeats"
@@ -50,6 +51,19 @@ type Spec struct {
 
 	Medians bool      // report the median and the spread of the repeats, and not each of them
 	Save    io.Writer // takes the counts as a file for eval; it may be nil
+}
+
+// Flags returns the flags that say how the counts are made, and then those of the job.
+func (s *Spec) Flags() flaglist.List {
+	var flags flaglist.List
+	flags.Add("--tool", s.Tool)
+	flags.AddIf("--drill", s.Drill)
+	flags.AddIf("--all-cpus", s.AllCPUs)
+	if s.Repeat > 1 {
+		flags.AddNumber("--repeat", s.Repeat)
+	}
+	flags.AddNumber("--interval", int(s.Interval.Milliseconds()))
+	return append(flags, s.Job.Flags()...)
 }
 
 // An Outcome is what a run means for the exit code.

@@ -17,6 +17,7 @@ import (
 	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/measure"
 	"example.com/metricc.git/internal/phrase"
+	"example.com/metricc.git/internal/phrase/flaglist"
 	"example.com/metricc.git/internal/profile"
 	"example.com/metricc.git/internal/selection"
 	"example.com/metricc.git/internal/source"
@@ -62,17 +63,12 @@ func (r *runner) showsClock() bool { return r.isSampled && r.stackSink == nil }
 
 // checkSampling refuses the flags that are for counting.
 func (r *runner) checkSampling() error {
-	var given []string
-	add := func(isGiven bool, flag string) {
-		if isGiven {
-			given = append(given, flag)
-		}
-	}
-	add(r.Drill, "--drill")
-	add(r.Repeat > 1, "--repeat")
-	add(r.Interval > 0, "--interval")
-	add(r.AllCPUs, "--all-cpus")
-	add(r.Job.Source.Merge, "--merge")
+	var given flaglist.List
+	given.AddIf("--drill", r.Drill)
+	given.AddIf("--repeat", r.Repeat > 1)
+	given.AddIf("--interval", r.Interval > 0)
+	given.AddIf("--all-cpus", r.AllCPUs)
+	given.AddIf("--merge", r.Job.Source.Merge)
 	if given != nil {
 		return fmt.Errorf("a profile by function, line or stack is sampled from one whole run of one program; drop %s",
 			phrase.List(given))

@@ -1,10 +1,13 @@
 package selection
 
 import (
+	"maps"
 	"slices"
 
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/list"
+	"example.com/metricc.git/internal/number"
+	"example.com/metricc.git/internal/phrase/flaglist"
 )
 
 // A Request is all the ways in which a job may narrow the metrics of a catalog.
@@ -22,6 +25,24 @@ type Request struct {
 	// Level, if not 0, is how deep top-down goes. It adds the tree down to that
 	// level, and removes the deeper nodes unless they are named.
 	Level int
+}
+
+// Flags returns the flags that make the request.
+func (r *Request) Flags() flaglist.List {
+	var flags flaglist.List
+	flags.AddJoined("--metrics", r.Metrics)
+	flags.AddJoined("--group", r.Groups)
+	for _, formula := range r.Formulas {
+		flags.Add("--expr", formula.Name+"="+formula.Expr)
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Params)) {
+		flags.Add("--param", name+"="+string(number.Append(nil, r.Params[name])))
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.ParamLabels)) {
+		flags.Add("--param", name+"=@"+r.ParamLabels[name])
+	}
+	flags.AddNumber("--level", r.Level)
+	return flags
 }
 
 // IsChosen reports whether the user chose the metrics, rather than taking the default.

@@ -20,6 +20,7 @@ import (
 	"example.com/metricc.git/internal/catalogs"
 	"example.com/metricc.git/internal/input/record"
 	"example.com/metricc.git/internal/list"
+	"example.com/metricc.git/internal/phrase/flaglist"
 	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/profile"
 )
@@ -70,6 +71,25 @@ type Spec struct {
 	Remark func(string)
 	// Command is what the user typed, from which remarks make the command to try next. It may be the zero value.
 	Command hint.Command
+}
+
+// Flags returns the flags that say how to read, filter and sum. They name neither the inputs nor the catalog.
+func (s *Spec) Flags() flaglist.List {
+	var flags flaglist.List
+	flags.Add("--input", s.Format)
+	flags.Add("--encoding", s.Encoding)
+	flags.Add("--decimal", s.Decimal)
+	flags.AddIf("--inclusive", s.Inclusive)
+	flags.Add("--callers", s.Callers)
+	flags.Add("--callees", s.Callees)
+	flags.AddIf("--delta", s.Delta)
+	flags.Add("--where", s.Where...)
+	flags.AddJoined("--by", s.By)
+	flags.AddIf("--total", s.Total)
+	flags.AddIf("--merge", s.Merge)
+	flags.AddJoined("--concurrent", s.Concurrent)
+	flags.AddJoined("--sequential", s.Sequential)
+	return flags
 }
 
 // Sums reports whether the samples are to be summed.

@@ -18,6 +18,7 @@ import (
 	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/order"
 	"example.com/metricc.git/internal/phrase"
+	"example.com/metricc.git/internal/phrase/flaglist"
 	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/selection"
 	"example.com/metricc.git/internal/source"
@@ -65,25 +66,20 @@ func flagOf(sink analysis.StackSink) string {
 
 // Check refuses the settings that choose, sum or judge rows. [Spec.Write] calls it too.
 func (s *Spec) Check(sink analysis.StackSink) error {
-	var given []string
-	add := func(isGiven bool, flag string) {
-		if isGiven {
-			given = append(given, flag)
-		}
-	}
-	add(s.Source.Inclusive, "--inclusive")
-	add(s.Source.Callers != "", "--callers")
-	add(s.Source.Callees != "", "--callees")
-	add(s.Source.Where != nil, "--where")
-	add(s.Source.Total, "--total")
-	add(s.Source.Merge, "--merge")
-	add(s.Source.Delta, "--delta")
-	add(s.Order.Sort != "", "--sort")
-	add(s.Order.Top > 0, "--top")
-	add(s.FailIf != nil, "--fail-if")
+	var given flaglist.List
+	given.AddIf("--inclusive", s.Source.Inclusive)
+	given.AddIf("--callers", s.Source.Callers != "")
+	given.AddIf("--callees", s.Source.Callees != "")
+	given.AddIf("--where", s.Source.Where != nil)
+	given.AddIf("--total", s.Source.Total)
+	given.AddIf("--merge", s.Source.Merge)
+	given.AddIf("--delta", s.Source.Delta)
+	given.AddIf("--sort", s.Order.Sort != "")
+	given.AddIf("--top", s.Order.Top > 0)
+	given.AddIf("--fail-if", s.FailIf != nil)
 	for _, name := range s.Source.By {
 		isOfFrame := list.ContainsFold([]string{label.Function, label.Line}, name)
-		add(!isOfFrame, "--by "+name)
+		given.AddIf("--by "+name, !isOfFrame)
 	}
 	if given != nil {
 		err := fmt.Errorf("%s writes every stack with its own cost, and has no rows; drop %s",
