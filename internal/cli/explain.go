@@ -10,6 +10,7 @@ import (
 
 	"example.com/metricc.git/internal/explain"
 	"example.com/metricc.git/internal/listing"
+	"example.com/metricc.git/internal/selection"
 	"example.com/metricc.git/internal/source"
 )
 
@@ -53,11 +54,9 @@ func (a *app) explain(f *jobFlags, metric string, paths []string) error {
 	}
 	return a.write(&f.output, func(out output) error {
 		text, next, err := explain.Explain(explain.Spec{
-			Source:      r.source,
-			Select:      r.opts,
-			Where:       r.source.Where,
-			ParamLabels: r.paramLabels,
-			Width:       cmp.Or(out.Width, widthOfAFile),
+			Source: r.source,
+			Select: selection.Request{Options: r.opts, ParamLabels: r.paramLabels, Decimal: r.source.Decimal},
+			Width:  cmp.Or(out.Width, widthOfAFile),
 		})
 		if err != nil {
 			return err

@@ -19,11 +19,9 @@ import (
 
 // A Spec says what to explain.
 type Spec struct {
-	Source      source.Spec       // the catalog, and the counts if there are any
-	Select      catalog.Options   // has the one metric
-	Where       []string          // conditions on labels, as in source.Spec
-	ParamLabels map[string]string // as in selection.Request
-	Width       int               // of the text, in columns
+	Source source.Spec       // the catalog, and the counts if there are any
+	Select selection.Request // has the one metric
+	Width  int               // of the text, in columns
 }
 
 // Explain returns the text. next is nil unless there are counts that give the metric no value. It then says what to do.
@@ -34,15 +32,14 @@ func Explain(spec Spec) (text string, next hint.Step, err error) {
 	}
 	w := &writer{width: spec.Width}
 	for i, sample := range samples {
-		opts := spec.Select
-		request := selection.Request{Options: opts, ParamLabels: spec.ParamLabels, Decimal: spec.Source.Decimal}
-		opts.Params, err = selection.ParamsOf(&request, sample.Labels)
+		opts := spec.Select.Options
+		opts.Params, err = spec.Select.ParamsOf(sample.Labels)
 		if err != nil {
 			return "", nil, err
 		}
 		program, err := cat.Compile(sample.Events, &opts)
 		if err != nil {
-			err = catalogs.WithSteps(spec.Source.Catalog.WithHint(err, &spec.Select), cat)
+			err = catalogs.WithSteps(spec.Source.Catalog.WithHint(err, &spec.Select.Options), cat)
 			return "", nil, withMention(err, cat, spec.Select.Metrics[0], spec.Width)
 		}
 		if i == 0 {
@@ -78,7 +75,7 @@ func samplesOf(spec *Spec) (*catalog.Catalog, []*counts.Sample, error) {
 		return nil, nil, err
 	}
 	sample := &counts.Sample{}
-	if plan, err := cat.Plan(&spec.Select); err == nil { // if not, compiling says why
+	if plan, err := cat.Plan(&spec.Select.Options); err == nil { // if not, compiling says why
 		sample.Events = plan.Events
 	}
 	return cat, []*counts.Sample{sample}, nil
@@ -86,24 +83,16 @@ func samplesOf(spec *Spec) (*catalog.Catalog, []*counts.Sample, error) {
 
 // readSamples also adds to spec the params that the counts were saved with.
 func readSamples(spec *Spec) (*catalog.Catalog, []*counts.Sample, error) {
-	named, err := source.EqualLabels(spec.Where) // they head the explanation
+	named, err := source.EqualLabels(spec.Source.Where) // they head the explanation
 	if err != nil {
 		return nil, nil, err
 	}
-	spec.Source.Where = spec.Where
 	spec.Source.By = list.Distinct(slices.Concat(spec.Source.By, named, spec.Source.ParamLabels))
-	spec.Source.Columns = catalogs.NamesUsed(&spec.Select)
-	spec.Source.Formulas = spec.Select.Formulas
-	spec.Source.Params = spec.Select.Params
-	inputs, err := source.Open(spec.Source)
+	inputs, err := spec.Select.Open(spec.Source)
 	if err != nil {
 		return nil, nil, err
 	}
 	defer inputs.Close()
-	spec.Select.Params, err = inputs.Params(spec.Select.Params)
-	if err != nil {
-		return nil, nil, err
-	}
 	sums, err := inputs.SumBy(inputs.By())
 	if err != nil {
 		return nil, nil, err

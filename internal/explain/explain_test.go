@@ -8,7 +8,8 @@ import (
 )
 
 func specFor(metric, input string, where ...string) explain.Spec {
-	spec := explain.Spec{Where: where, Width: 100}
+	spec := explain.Spec{Width: 100}
+	spec.Source.Where = where
 	spec.Select.Metrics = []string{metric}
 	spec.Source.Catalog.Name = "../testenv/testdata/small.toml"
 	spec.Source.Remark = func(string) {}

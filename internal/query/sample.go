@@ -7,7 +7,6 @@ import (
 	"example.com/metricc.git/counts"
 	"example.com/metricc.git/internal/catalogs"
 	"example.com/metricc.git/internal/label"
-	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/phrase"
 	"example.com/metricc.git/internal/source"
 )
@@ -16,10 +15,8 @@ import (
 func (e *exporter) open() error {
 	reading := e.spec.Source
 	reading.Columns = catalogs.NamesUsed(&e.spec.Select)
-	for _, name := range reading.Concurrent {
-		if _, found := list.FindFold(reading.Sequential, name); found {
-			return fmt.Errorf("the label %q cannot be both --concurrent and --sequential", name)
-		}
+	if err := reading.CheckTimingFlags(); err != nil {
+		return err
 	}
 	if e.spec.Prometheus != nil { // series have labels that no file has
 		reading.By = nil

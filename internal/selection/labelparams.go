@@ -39,7 +39,7 @@ func (p labelParam) valueIn(labels []label.Label) string {
 }
 
 // ParamsOf returns the params that are set, and over them those that are taken from a sample's labels.
-func ParamsOf(r *Request, labels []label.Label) (map[string]float64, error) {
+func (r *Request) ParamsOf(labels []label.Label) (map[string]float64, error) {
 	return paramsOf(r.Params, sortedLabelParams(r.ParamLabels, r.Decimal), labels)
 }
 

@@ -232,38 +232,3 @@ func (s *Selection) Header() *analysis.Header {
 	}
 	return header
 }
-
-// headElapsedTime puts the elapsed time of a run first. As an event, it has no title or group of its own.
-func headElapsedTime(header *analysis.Header, elapsed *catalog.Metric) {
-	group := catalog.Group{Name: eventname.WallTime, Title: "Time"}
-	header.Groups = append(header.Groups, group)
-	elapsed.Title = "Elapsed time"
-	elapsed.Groups = []string{group.Name}
-	elapsed.Headline = 1
-}
-
-// Leading returns the most important of the shown metrics that pass the test, or "".
-// That is the first one if the user chose them, and otherwise the best headline.
-func (s *Selection) Leading(test func(*catalog.Metric) bool) string {
-	var leading *catalog.Metric
-	for i := range s.Shown {
-		metric := &s.Shown[i]
-		if !test(metric) {
-			continue
-		}
-		if s.Chosen {
-			return metric.Name
-		}
-		if leading == nil || outranks(metric, leading) {
-			leading = metric
-		}
-	}
-	if leading == nil {
-		return ""
-	}
-	return leading.Name
-}
-
-func outranks(a, b *catalog.Metric) bool {
-	return a.Headline > 0 && (b.Headline == 0 || a.Headline < b.Headline)
-}

@@ -111,8 +111,13 @@ func (s *Spec) Check() error {
 	case len([]rune(s.Decimal)) > 1:
 		return errors.New("--decimal is . or ,")
 	}
+	return s.CheckTimingFlags()
+}
+
+// CheckTimingFlags refuses a label that is said to be both concurrent and sequential. [Spec.Check] calls it too.
+func (s *Spec) CheckTimingFlags() error {
 	for _, name := range s.Concurrent {
-		if _, found := list.FindFold(s.Sequential, name); found {
+		if list.ContainsFold(s.Sequential, name) {
 			return fmt.Errorf("the label %q cannot be both --concurrent and --sequential", name)
 		}
 	}
@@ -349,6 +354,17 @@ func (in *Inputs) TableColumns() []string {
 
 // Headers returns the headers of the first input's columns of counts, or nil if it is no such table.
 func (in *Inputs) Headers() []string { return in.files[0].headers }
+
+// remarkSeries says what Spec.Delta does with several files.
+//
+// A series never goes on into the next file, since nothing shows whether that is the
+// next part of one log or the log of another machine.
+func (in *Inputs) remarkSeries() {
+	if in.spec.Delta && len(in.files) > 1 {
+		in.spec.Remark("--delta starts anew in each file, so no step from one file to the next is counted; " +
+			"if the files are parts of one series, join them with cat")
+	}
+}
 
 // remarkWarnings passes on those of a reader's warnings that are new.
 func (in *Inputs) remarkWarnings(f *file, warnings []string) {
