@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/metricc.git/internal/annotate"
+	"example.com/metricc.git/internal/outfile"
 	"example.com/metricc.git/internal/report"
 	"example.com/metricc.git/internal/selection"
 )
@@ -72,8 +73,8 @@ func (a *app) annotate(f *annotateFlags, args []string) error {
 	if err != nil {
 		return err
 	}
-	sources := readFiles{paths: annotation.Sources}
-	if err := sources.protectFrom("-o", f.output.path); err != nil {
+	sources := outfile.Inputs{Paths: annotation.Sources}
+	if err := sources.ProtectFrom("-o", f.output.path); err != nil {
 		return err
 	}
 	return a.write(&f.output, func(out output) error {

@@ -8,6 +8,7 @@ import (
 
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/catalogs"
+	"example.com/metricc.git/internal/cli/cmdline"
 	"example.com/metricc.git/internal/listing"
 )
 
@@ -36,8 +37,8 @@ func (f *catalogFlags) registerChoice(cmd *cobra.Command) {
 			"(default generic, or kcachegrind for a profile)")
 	cmd.Flags().StringVar(&f.choice.Base, "base", "",
 		"make your catalog extend the built-in `NAME` instead of its own parent")
-	completeWith(cmd, "catalog", catalogs.Names)
-	completeWith(cmd, "base", catalogs.Names)
+	cmdline.CompleteWith(cmd, "catalog", catalogs.Names)
+	cmdline.CompleteWith(cmd, "base", catalogs.Names)
 }
 
 func (f *catalogFlags) registerGroups(cmd *cobra.Command) {
@@ -88,7 +89,7 @@ func trimmed(names []string) []string {
 }
 
 func (f *catalogFlags) completeNames(cmd *cobra.Command, flag string, kind listing.Kind) {
-	completeWith(cmd, flag, func() []string { return f.names(kind) })
+	cmdline.CompleteWith(cmd, flag, func() []string { return f.names(kind) })
 }
 
 // names returns what the shell can offer from the catalog that has been typed so far.
@@ -102,29 +103,4 @@ func (f *catalogFlags) names(kind listing.Kind) []string {
 		names = append(names, entry.Name)
 	}
 	return names
-}
-
-// completeWith lets the shell complete the last word of a flag's list.
-func completeWith(cmd *cobra.Command, flag string, words func() []string) {
-	complete := func(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-		finished := typed[:strings.LastIndexByte(typed, ',')+1]
-		var found []cobra.Completion
-		for _, word := range words() {
-			if strings.HasPrefix(finished+word, typed) {
-				found = append(found, finished+word)
-			}
-		}
-		return found, cobra.ShellCompDirectiveDefault
-	}
-	_ = cmd.RegisterFlagCompletionFunc(flag, complete) // it fails only for a flag that does not exist
-}
-
-// completeFirstWith lets the shell complete a verb's first argument from words, and the others from files.
-func completeFirstWith(words func() []string) cobra.CompletionFunc {
-	return func(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
-		if len(args) > 0 {
-			return nil, cobra.ShellCompDirectiveDefault
-		}
-		return words(), cobra.ShellCompDirectiveNoFileComp
-	}
 }

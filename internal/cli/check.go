@@ -10,6 +10,7 @@ import (
 
 	"example.com/metricc.git/internal/catalogs"
 	"example.com/metricc.git/internal/check"
+	"example.com/metricc.git/internal/cli/cmdline"
 	"example.com/metricc.git/internal/outfile"
 )
 
@@ -30,7 +31,7 @@ CATALOG is a .toml file, a folder of them, or the name of a built-in.`,
 		Example: `  metricc check my.toml
   metricc check --strict --format github catalogs/
   metricc check --against released/my.toml my.toml`,
-		Args: needs(1, math.MaxInt, "one catalog or more"),
+		Args: cmdline.Needs(1, math.MaxInt, "one catalog or more"),
 		RunE: func(_ *cobra.Command, names []string) error { return a.check(f, names) },
 	}
 	cmd.Flags().BoolVar(&f.opts.Strict, "strict", false, "fail on warnings too")
@@ -50,7 +51,7 @@ func (a *app) check(f *checkFlags, names []string) error {
 	if catalogs.IsFile(f.output.path) && outfile.Exists(f.output.path) {
 		return fmt.Errorf("-o %s would replace a catalog", f.output.path)
 	}
-	if err := f.output.resolve(readFiles{catalogs: append(slices.Clone(names), f.opts.Against)}); err != nil {
+	if err := f.output.resolve(outfile.Inputs{Catalogs: append(slices.Clone(names), f.opts.Against)}); err != nil {
 		return err
 	}
 	results, err := check.Run(names, f.opts)

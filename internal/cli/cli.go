@@ -17,6 +17,8 @@ import (
 
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/check"
+	"example.com/metricc.git/internal/cli/cmdline"
+	"example.com/metricc.git/internal/cli/nextstep"
 	"example.com/metricc.git/internal/console"
 	"example.com/metricc.git/internal/outfile"
 	"example.com/metricc.git/internal/phrase/hint"
@@ -101,7 +103,7 @@ func (a *app) main(args []string) int {
 }
 
 func execute(root *cobra.Command, args []string) error {
-	if err := checkVerb(root, args); err != nil {
+	if err := cmdline.CheckVerb(root, args); err != nil {
 		return err
 	}
 	return root.Execute()
@@ -123,7 +125,7 @@ func (a *app) exitCode(err error) int {
 	case errors.Is(err, errNo):
 		return exitNo
 	}
-	steps := a.nextSteps(err)
+	steps := nextstep.After(err, a.typed)
 	if faults, ok := errors.AsType[*catalog.Error](err); ok {
 		var texts []string
 		for _, d := range faults.Diagnostics {
@@ -159,8 +161,8 @@ It exits with 0 when done, 1 when it ran and the answer is no, and 2 when it cou
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	root.SetVersionTemplate("metricc {{.Version}}\n")
-	root.SetFlagErrorFunc(func(verb *cobra.Command, err error) error { return flagError(verb, args, err) })
-	root.PersistentPreRun = func(verb *cobra.Command, _ []string) { a.typed = typedCommand(verb, args) }
+	root.SetFlagErrorFunc(func(verb *cobra.Command, err error) error { return cmdline.FlagError(verb, args, err) })
+	root.PersistentPreRun = func(verb *cobra.Command, _ []string) { a.typed = cmdline.Typed(verb, args) }
 	verbs := map[string]func() *cobra.Command{
 		"annotate": a.newAnnotate,
 		"check":    a.newCheck,
@@ -176,12 +178,12 @@ It exits with 0 when done, 1 when it ran and the answer is no, and 2 when it cou
 	}
 	// Building only the verb that was named shortens the start.
 	if len(args) > 0 && verbs[args[0]] != nil {
-		root.AddCommand(a.remarkRepeats(verbs[args[0]]()))
+		root.AddCommand(cmdline.RemarkRepeats(verbs[args[0]](), a.console.Remark))
 		root.CompletionOptions.DisableDefaultCmd = true
 		return root
 	}
 	for _, newVerb := range verbs {
-		root.AddCommand(a.remarkRepeats(newVerb()))
+		root.AddCommand(cmdline.RemarkRepeats(newVerb(), a.console.Remark))
 	}
 	return root
 }

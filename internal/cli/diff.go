@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	metricc "example.com/metricc.git"
+	"example.com/metricc.git/internal/cli/cmdline"
 	"example.com/metricc.git/internal/compare"
 	"example.com/metricc.git/internal/outfile"
 	"example.com/metricc.git/internal/phrase/hint"
@@ -50,7 +51,7 @@ profiles it is tested on the totals, unless --by is given.`,
 		Example: `  metricc diff before.csv after.csv
   metricc diff old.cachegrind new.cachegrind --format markdown --fail-if 'new.CEst > 1.02 * old.CEst'
   metricc diff old/ new/ --tolerance 2 --allow added --fail-if 'new.time_per_op > old.time_per_op'`,
-		Args: needs(2, 2, "two files or two folders"),
+		Args: cmdline.Needs(2, 2, "two files or two folders"),
 		RunE: func(_ *cobra.Command, paths []string) error {
 			return a.withLibraryCall(&f.reportFlags, paths, a.diffCall(f, paths))
 		},
@@ -62,7 +63,7 @@ profiles it is tested on the totals, unless --by is given.`,
 	cmd.Flags().Var(&f.tolerance, "tolerance", "call a change of less than `PCT` percent noise")
 	cmd.Flags().StringSliceVar(&f.allow, "allow", nil,
 		"let --fail-if pass over the rows that only one side has; `KINDS` are added and removed")
-	completeWith(cmd, "allow", func() []string { return []string{allowAdded, allowRemoved} })
+	cmdline.CompleteWith(cmd, "allow", func() []string { return []string{allowAdded, allowRemoved} })
 	f.registerWhere(cmd)
 	f.allowParamLabels(cmd)
 	f.registerReading(cmd)
@@ -107,11 +108,11 @@ func protectFolder(folder, output string) error {
 	if err != nil {
 		return err
 	}
-	var read readFiles
+	var read outfile.Inputs
 	for name := range names {
-		read.paths = append(read.paths, filepath.Join(folder, name))
+		read.Paths = append(read.Paths, filepath.Join(folder, name))
 	}
-	return read.protectFrom("-o", output)
+	return read.ProtectFrom("-o", output)
 }
 
 func (a *app) diff(w io.Writer, inputs []metricc.Input, opts *metricc.Options) error {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/metricc.git/internal/cli/cmdline"
 	"example.com/metricc.git/internal/explain"
 	"example.com/metricc.git/internal/listing"
 	"example.com/metricc.git/internal/selection"
@@ -25,8 +26,8 @@ Given counts, it fills in the numbers of their total, or of the rows that --wher
 		Example: `  metricc explain l2_load_mpki -c ivybridge
   metricc explain CEst -c kcachegrind --counts Ir=2,L1m=2,LLm=2
   metricc explain CEst callgrind.out.1234 --where function=main`,
-		Args:              needs(1, 2, "a metric and at most one file"),
-		ValidArgsFunction: completeFirstWith(func() []string { return f.catalog.names(listing.Metrics) }),
+		Args:              cmdline.Needs(1, 2, "a metric and at most one file"),
+		ValidArgsFunction: cmdline.CompleteFirstWith(func() []string { return f.catalog.names(listing.Metrics) }),
 		RunE:              func(_ *cobra.Command, args []string) error { return a.explain(f, args[0], args[1:]) },
 	}
 	cmd.Flags().SortFlags = false

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/metricc.git/catalog"
+	"example.com/metricc.git/internal/cli/cmdline"
 	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/query"
 )
@@ -56,14 +57,14 @@ one, the events are those that 'metricc events' would count.`,
   metricc export --to prometheus -c zen4 -g topdown --by instance --alerts
   metricc export --to go --package zen4 -c zen4 -g topdown -o zen4.go
   metricc export --to c --prefix zen4 -c zen4 -m ipc -o zen4.h`,
-		Args:    needs(0, 1, "at most one file"),
+		Args:    cmdline.Needs(0, 1, "at most one file"),
 		PreRunE: func(cmd *cobra.Command, _ []string) error { return f.checkTarget(cmd) },
 		RunE:    func(_ *cobra.Command, paths []string) error { return a.export(f, paths) },
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&f.to, "to", "", "`TARGET`: sql, prometheus, go or c")
-	completeWith(cmd, "to", func() []string { return exportTargets })
+	cmdline.CompleteWith(cmd, "to", func() []string { return exportTargets })
 	f.catalog.register(cmd)
 	f.registerSums(cmd)
 	flags.StringVar(&f.sql.Dialect, "dialect", "duckdb", "sql: `DIALECT`, duckdb or postgres")

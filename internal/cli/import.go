@@ -11,7 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/metricc.git/internal/catalogs"
+	"example.com/metricc.git/internal/cli/cmdline"
 	"example.com/metricc.git/internal/importer"
+	"example.com/metricc.git/internal/outfile"
 	"example.com/metricc.git/internal/phrase"
 )
 
@@ -37,8 +39,8 @@ with its reason.`,
 		Example: `  metricc import intel SPR/metrics/sapphirerapids_metrics.json SPR/events -o spr.toml
   metricc import perf linux/tools/perf/pmu-events/arch/x86/amdzen5 -o zen5.toml
   perf list -j --deprecated | metricc import perf - -o mine.toml`,
-		Args:              needs(2, math.MaxInt, "a kind and one file or more"),
-		ValidArgsFunction: completeFirstWith(importer.Kinds),
+		Args:              cmdline.Needs(2, math.MaxInt, "a kind and one file or more"),
+		ValidArgsFunction: cmdline.CompleteFirstWith(importer.Kinds),
 		RunE:              func(_ *cobra.Command, args []string) error { return a.importCatalog(f, args[0], args[1:]) },
 	}
 	cmd.Flags().StringVar(&f.name, "name", "", "`NAME` of the catalog (default that of the first file)")
@@ -47,19 +49,19 @@ with its reason.`,
 }
 
 // convert imports the files, or standard input, and also returns what it read.
-func (a *app) convert(kind string, paths []string, name string) (*importer.Result, readFiles, error) {
+func (a *app) convert(kind string, paths []string, name string) (*importer.Result, outfile.Inputs, error) {
 	if !slices.Contains(paths, "-") {
 		result, err := importer.Import(kind, paths, name)
 		if err != nil {
-			return nil, readFiles{}, err
+			return nil, outfile.Inputs{}, err
 		}
-		return result, readFiles{paths: result.Paths}, nil
+		return result, outfile.Inputs{Paths: result.Paths}, nil
 	}
 	if len(paths) > 1 {
-		return nil, readFiles{}, errors.New("- cannot be imported together with other files")
+		return nil, outfile.Inputs{}, errors.New("- cannot be imported together with other files")
 	}
 	result, err := importer.ImportStream(kind, a.stdin, "standard input", name)
-	return result, readFiles{stdin: a.stdin}, err
+	return result, outfile.Inputs{Stdin: a.stdin}, err
 }
 
 func (a *app) importCatalog(f *importFlags, kind string, paths []string) error {

@@ -11,7 +11,9 @@ import (
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/counts"
 	"example.com/metricc.git/internal/catalogs"
+	"example.com/metricc.git/internal/cli/cmdline"
 	"example.com/metricc.git/internal/console"
+	"example.com/metricc.git/internal/outfile"
 	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/source"
 )
@@ -40,7 +42,7 @@ func (f *jobFlags) registerFormat(cmd *cobra.Command) {
 		"`FORMAT` of the input: "+strings.Join(formats, ", ")+" (default from its content)")
 	cmd.Flags().StringVar(&f.source.Encoding, "encoding", "",
 		"`NAME` of the input's encoding, such as windows-1252 (default UTF-8, or UTF-16 with a byte order mark)")
-	completeWith(cmd, "input", func() []string { return formats })
+	cmdline.CompleteWith(cmd, "input", func() []string { return formats })
 }
 
 func (f *jobFlags) registerDelta(cmd *cobra.Command) {
@@ -107,7 +109,7 @@ func (a *app) parse(f *jobFlags, paths []string) (request, error) {
 	if a.typed.Has("--by") && a.typed.Has("--total") {
 		return request{}, hint.With(errors.New("give --by or --total, not both"), hint.Drop("--total"))
 	}
-	read := readFiles{paths: paths, catalogs: []string{f.catalog.choice.Name}, stdin: a.stdin}
+	read := outfile.Inputs{Paths: paths, Catalogs: []string{f.catalog.choice.Name}, Stdin: a.stdin}
 	if err := f.output.resolve(read); err != nil {
 		return request{}, err
 	}

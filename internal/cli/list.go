@@ -8,6 +8,7 @@ import (
 
 	"example.com/metricc.git/internal/catalogs"
 	"example.com/metricc.git/internal/listing"
+	"example.com/metricc.git/internal/outfile"
 	"example.com/metricc.git/internal/phrase"
 	"example.com/metricc.git/internal/phrase/hint"
 	"example.com/metricc.git/internal/report"
@@ -55,7 +56,7 @@ func (f *listFlags) kindAndWords(args []string) (listing.Kind, []string) {
 }
 
 func (a *app) list(f *listFlags, args []string) error {
-	if err := f.output.resolve(readFiles{catalogs: []string{f.catalog.choice.Name}}); err != nil {
+	if err := f.output.resolve(outfile.Inputs{Catalogs: []string{f.catalog.choice.Name}}); err != nil {
 		return err
 	}
 	if len(args) == 1 && args[0] == catalogs.HostName {

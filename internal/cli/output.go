@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/metricc.git/internal/cli/cmdline"
 	"example.com/metricc.git/internal/console"
 	"example.com/metricc.git/internal/outfile"
 	"example.com/metricc.git/internal/phrase/hint"
@@ -35,12 +36,12 @@ func (f *outputFlags) register(cmd *cobra.Command, formats ...string) {
 	usage := fmt.Sprintf("`FORMAT` of the output: %s (default by the extension of -o, else %s)",
 		strings.Join(formats, ", "), formats[0])
 	cmd.Flags().StringVar(&f.format, "format", "", usage)
-	completeWith(cmd, "format", func() []string { return formats })
+	cmdline.CompleteWith(cmd, "format", func() []string { return formats })
 }
 
 // resolve settles the format, and refuses to write over something that the verb reads.
-func (f *outputFlags) resolve(inputs readFiles) error {
-	if err := inputs.protectFrom("-o", f.path); err != nil {
+func (f *outputFlags) resolve(inputs outfile.Inputs) error {
+	if err := inputs.ProtectFrom("-o", f.path); err != nil {
 		return err
 	}
 	if f.formats == nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/metricc.git/internal/analysis"
+	"example.com/metricc.git/internal/cli/cmdline"
 	"example.com/metricc.git/internal/hotspot"
 	"example.com/metricc.git/internal/job"
 	"example.com/metricc.git/internal/launch"
@@ -55,7 +56,7 @@ It exits with 1 if the program fails. Ctrl-C ends the program, and still reports
 	flags.BoolVar(&f.spec.AllCPUs, "all-cpus", false, "count the whole machine while the program runs")
 	flags.IntVar(&f.interval, "interval", 0, "print a row every `MS` milliseconds, as it arrives")
 	flags.StringVar(&f.spec.Tool, "tool", run.Perf, "the `TOOL` that measures: perf, cachegrind or callgrind")
-	completeWith(cmd, "tool", func() []string { return []string{run.Perf, run.Cachegrind, run.Callgrind} })
+	cmdline.CompleteWith(cmd, "tool", func() []string { return []string{run.Perf, run.Cachegrind, run.Callgrind} })
 	flags.StringVar(&f.save, "save", "", "also keep the counts in `FILE`, for eval and diff on any machine")
 	f.registerEval(cmd)
 	f.registerWhere(cmd)
@@ -131,8 +132,8 @@ func (a *app) protectFromRun(f *runFlags, program string) error {
 	if f.save == "-" || f.save != "" && filepath.Clean(f.save) == filepath.Clean(f.output.path) {
 		return fmt.Errorf("--save needs a file of its own, and not %s", f.save)
 	}
-	read := readFiles{paths: []string{program}, catalogs: []string{f.catalog.choice.Name}, stdin: a.stdin}
-	return errors.Join(read.protectFrom("-o", f.output.path), read.protectFrom("--save", f.save))
+	read := outfile.Inputs{Paths: []string{program}, Catalogs: []string{f.catalog.choice.Name}, Stdin: a.stdin}
+	return errors.Join(read.ProtectFrom("-o", f.output.path), read.ProtectFrom("--save", f.save))
 }
 
 func (a *app) runAndSave(f *runFlags, spec run.Spec) error {

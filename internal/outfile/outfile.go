@@ -106,12 +106,6 @@ func cannotWrite(path string, err error) error {
 	return hint.With(err, hint.Shell("to look at the folder", "ls", "-ld", "--", folder))
 }
 
-// Replaces reports whether writing to path would destroy the input.
-func Replaces(path string, input fs.FileInfo) bool {
-	target, err := os.Stat(path)
-	return err == nil && target.Mode().IsRegular() && os.SameFile(input, target)
-}
-
 // Exists reports whether path is a file that output would replace.
 func Exists(path string) bool {
 	target, err := os.Stat(path)

@@ -63,25 +63,29 @@ func TestCommitReplacesTheFileAndKeepsItsMode(t *testing.T) {
 	}
 }
 
+func isRefused(output, input string) bool {
+	inputs := outfile.Inputs{Paths: []string{input}}
+	return inputs.ProtectFrom("-o", output) != nil
+}
+
 func TestALinkLeadsToTheFileThatIsReplaced(t *testing.T) {
 	target := testenv.WriteFile(t, "out.csv", "old")
 	link := filepath.Join(t.TempDir(), "link.csv")
 	if err := os.Symlink(target, link); err != nil {
 		t.Skipf("needs symbolic links: %v", err)
 	}
-	if !outfile.Replaces(link, testenv.Must(os.Stat(target))(t)) {
-		t.Error("Replaces does not see through the link")
+	if !isRefused(link, target) {
+		t.Error("ProtectFrom does not see through the link")
 	}
 	commit(t, start(t, link))
 	wantAlone(t, target, "new")
 }
 
-func TestReplacesOnlyTheSameFile(t *testing.T) {
+func TestOnlyTheSameFileIsRefused(t *testing.T) {
 	path := testenv.WriteFile(t, "in.csv", "same")
 	twin := testenv.WriteFile(t, "in.csv", "same")
-	input := testenv.Must(os.Stat(path))(t)
 	for output, want := range map[string]bool{path: true, twin: false, path + ".new": false} {
-		if outfile.Replaces(output, input) != want {
+		if isRefused(output, path) != want {
 			t.Errorf("%s: want %t", output, want)
 		}
 	}

@@ -1,4 +1,5 @@
-package cli
+// Package nextstep chooses the command to suggest after an error that carries none of its own.
+package nextstep
 
 import (
 	"cmp"
@@ -22,29 +23,29 @@ import (
 	"example.com/metricc.git/internal/spell"
 )
 
-// nextSteps returns what to do about an error: the steps that it carries, or else those for its kind.
-func (a *app) nextSteps(err error) []hint.Step {
+// After returns what to do about an error: the steps that it carries, or else those for its kind.
+func After(err error, typed hint.Command) []hint.Step {
 	if _, ok := errors.AsType[*catalog.UnknownNameError](err); ok {
-		err = catalogs.WithSteps(err, a.typedCatalog())
+		err = catalogs.WithSteps(err, typedCatalog(typed))
 	}
 	steps := hint.StepsOf(err)
-	applies := func(step hint.Step) bool { return step(a.typed) != "" }
+	applies := func(step hint.Step) bool { return step(typed) != "" }
 	if slices.ContainsFunc(steps, applies) {
 		return steps
 	}
-	return []hint.Step{hint.FirstOf(a.stepForKind(err), hint.Help)}
+	return []hint.Step{hint.FirstOf(stepForKind(err, typed), hint.Help)}
 }
 
 // typedCatalog returns the catalog of a verb that has read no input, or nil if it does not load.
-func (a *app) typedCatalog() *catalog.Catalog {
-	choice := catalogs.Choice{Name: a.typed.Value("-c"), Base: a.typed.Value("--base")}
+func typedCatalog(typed hint.Command) *catalog.Catalog {
+	choice := catalogs.Choice{Name: typed.Value("-c"), Base: typed.Value("--base")}
 	cat, _ := choice.Load()
 	return cat
 }
 
-func (a *app) stepForKind(err error) hint.Step {
+func stepForKind(err error, typed hint.Command) hint.Step {
 	if fault, ok := errors.AsType[*fs.PathError](err); ok {
-		return a.stepForFile(fault)
+		return stepForFile(fault)
 	}
 	if fault, ok := errors.AsType[*counts.Error](err); ok {
 		return stepForInput(fault)
@@ -52,8 +53,8 @@ func (a *app) stepForKind(err error) hint.Step {
 	if faults, ok := errors.AsType[*catalog.Error](err); ok {
 		return stepForFormula(faults)
 	}
-	if a.typed.Verb == "run" && len(a.typed.Program) > 0 && errors.Is(err, fs.ErrNotExist) {
-		return listFolderOf(a.typed.Program[0])
+	if typed.Verb == "run" && len(typed.Program) > 0 && errors.Is(err, fs.ErrNotExist) {
+		return listFolderOf(typed.Program[0])
 	}
 	if errors.Is(err, exec.ErrNotFound) {
 		return hint.Edit("to run the one in this folder", withLocalProgram)
@@ -69,11 +70,11 @@ func withLocalProgram(c hint.Command) hint.Command {
 	return c
 }
 
-func (a *app) stepForFile(fault *fs.PathError) hint.Step {
+func stepForFile(fault *fs.PathError) hint.Step {
 	path := fault.Path
 	switch {
 	case errors.Is(fault, fs.ErrNotExist):
-		return hint.FirstOf(similarFile(path), a.misplacedMetric(path), listFolderOf(path))
+		return hint.FirstOf(similarFile(path), misplacedMetric(path), listFolderOf(path))
 	case errors.Is(fault, syscall.EISDIR):
 		return hint.FirstOf(source.ScriptOfFolder(path), filesIn(path), hint.Shell("to see its files", "ls", "--", path))
 	}
@@ -103,10 +104,10 @@ func similarFile(path string) hint.Step {
 }
 
 // misplacedMetric is the step for a metric's name that was typed in the place of a file.
-func (a *app) misplacedMetric(name string) hint.Step {
+func misplacedMetric(name string) hint.Step {
 	return hint.Edit("try", func(c hint.Command) hint.Command {
 		at := slices.Index(c.Files, name)
-		cat := a.typedCatalog()
+		cat := typedCatalog(c)
 		isNamed := func(entry listing.Entry) bool { return entry.Name == name }
 		if at < 0 || cat == nil || !slices.ContainsFunc(listing.All(cat, listing.Metrics), isNamed) {
 			return c

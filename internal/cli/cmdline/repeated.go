@@ -1,4 +1,4 @@
-package cli
+package cmdline
 
 import (
 	"fmt"
@@ -21,12 +21,12 @@ func (v *singleValue) Set(value string) error {
 	return v.Value.Set(value)
 }
 
-// remarkRepeats makes a verb say so when a second -c, -o or the like replaces the first.
-func (a *app) remarkRepeats(verb *cobra.Command) *cobra.Command {
+// RemarkRepeats makes a verb say so when a second -c, -o or the like replaces the first.
+func RemarkRepeats(verb *cobra.Command, remark func(string)) *cobra.Command {
 	verb.Flags().VisitAll(func(flag *pflag.Flag) {
 		kind := flag.Value.Type()
 		if kind == "string" || kind == "int" {
-			flag.Value = &singleValue{Value: flag.Value, flag: flag, remark: a.console.Remark}
+			flag.Value = &singleValue{Value: flag.Value, flag: flag, remark: remark}
 		}
 	})
 	return verb

@@ -1,44 +1,44 @@
-package cli
+package outfile
 
 import (
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"example.com/metricc.git/internal/catalogs"
-	"example.com/metricc.git/internal/outfile"
 	"example.com/metricc.git/internal/phrase/hint"
 )
 
-// readFiles is all that a verb reads, none of which -o may replace.
-type readFiles struct {
-	paths    []string
-	catalogs []string  // with the files that they extend
-	stdin    io.Reader // may be nil
+// Inputs are all that a verb reads, none of which -o may replace.
+type Inputs struct {
+	Paths    []string
+	Catalogs []string  // with the files that they extend
+	Stdin    io.Reader // may be nil
 }
 
-// protectFrom fails if the output file that a flag names is one of those that are read.
-func (r readFiles) protectFrom(flag, output string) error {
-	if !outfile.Exists(output) {
+// ProtectFrom fails if the output file that a flag names is one of those that are read.
+func (in Inputs) ProtectFrom(flag, output string) error {
+	if !Exists(output) {
 		return nil
 	}
-	paths := slices.Clone(r.paths)
-	for _, name := range r.catalogs {
+	paths := slices.Clone(in.Paths)
+	for _, name := range in.Catalogs {
 		paths = append(paths, catalogs.Files(name)...)
 	}
 	for _, path := range paths {
 		info, err := os.Stat(path)
-		if err == nil && outfile.Replaces(output, info) {
+		if err == nil && replaces(output, info) {
 			err := fmt.Errorf("%s %s would replace an input, %s", flag, output, path)
 			return hint.With(err, elsewhere(flag, output))
 		}
 	}
-	if file, ok := r.stdin.(*os.File); ok {
+	if file, ok := in.Stdin.(*os.File); ok {
 		info, err := file.Stat()
-		if err == nil && outfile.Replaces(output, info) {
+		if err == nil && replaces(output, info) {
 			err := fmt.Errorf("%s %s would replace the file that standard input comes from", flag, output)
 			return hint.With(err, elsewhere(flag, output))
 		}
@@ -46,11 +46,17 @@ func (r readFiles) protectFrom(flag, output string) error {
 	return nil
 }
 
+// replaces reports whether writing to path would destroy the input.
+func replaces(path string, input fs.FileInfo) bool {
+	target, err := os.Stat(path)
+	return err == nil && target.Mode().IsRegular() && os.SameFile(input, target)
+}
+
 // elsewhere is the step of writing to a file of a similar name that does not exist yet.
 func elsewhere(flag, output string) hint.Step {
 	extension := filepath.Ext(output)
 	stem := strings.TrimSuffix(output, extension) + "-out"
-	for outfile.Exists(stem + extension) {
+	for Exists(stem + extension) {
 		stem += "-out"
 	}
 	return hint.Set("try", flag, stem+extension)

@@ -1,4 +1,6 @@
-package cli
+// Package cmdline adds to cobra what every verb needs: the command as it was typed, plain
+// errors for one that cannot be parsed, a remark on a repeated flag, and completion for the shell.
+package cmdline
 
 import (
 	"slices"
@@ -10,8 +12,8 @@ import (
 	"example.com/metricc.git/internal/phrase/hint"
 )
 
-// typedCommand returns the command line of a verb whose flags have been parsed without a fault.
-func typedCommand(verb *cobra.Command, args []string) hint.Command {
+// Typed returns the command line of a verb whose flags have been parsed without a fault.
+func Typed(verb *cobra.Command, args []string) hint.Command {
 	typed := hint.Command{Verb: verb.Name()}
 	at := slices.Index(args, verb.Name())
 	if at >= 0 {

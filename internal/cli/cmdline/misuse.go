@@ -1,8 +1,9 @@
-package cli
+package cmdline
 
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -15,8 +16,8 @@ import (
 
 // This file words the errors for a command line that cannot be parsed.
 
-// flagError says what to do about a flag that could not be parsed.
-func flagError(verb *cobra.Command, args []string, err error) error {
+// FlagError says what to do about a flag that could not be parsed.
+func FlagError(verb *cobra.Command, args []string, err error) error {
 	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
 		err = inPlainWords(invalid)
 	}
@@ -57,8 +58,8 @@ func respelledLine(args []string, wrong, right string) string {
 	return "\n  try: metricc " + phrase.ShellLine(args)
 }
 
-// checkVerb refuses a first argument that is no verb. If it is a file, the verb was probably left out.
-func checkVerb(root *cobra.Command, args []string) error {
+// CheckVerb refuses a first argument that is no verb. If it is a file, the verb was probably left out.
+func CheckVerb(root *cobra.Command, args []string) error {
 	if len(args) == 0 || strings.HasPrefix(args[0], "-") || strings.HasPrefix(args[0], "__") {
 		return nil // cobra's own flags, and its hidden commands for completion
 	}
@@ -70,8 +71,9 @@ func checkVerb(root *cobra.Command, args []string) error {
 		return nil
 	}
 	next := respelledLine(args, args[0], spell.Nearest(args[0], slices.Values(verbs)))
+	info, err := os.Stat(args[0])
 	switch {
-	case isRegularFile(args[0]):
+	case err == nil && info.Mode().IsRegular():
 		next = "\n  try: metricc eval " + phrase.ShellLine(args)
 	case next == "":
 		next = "\n  for help: metricc --help"
@@ -79,8 +81,8 @@ func checkVerb(root *cobra.Command, args []string) error {
 	return fmt.Errorf("unknown command %q%s", args[0], next)
 }
 
-// needs accepts from least to most arguments. what says which they are.
-func needs(least, most int, what string) cobra.PositionalArgs {
+// Needs accepts from least to most arguments. what says which they are.
+func Needs(least, most int, what string) cobra.PositionalArgs {
 	return func(verb *cobra.Command, args []string) error {
 		if len(args) >= least && len(args) <= most {
 			return nil
