@@ -5,6 +5,7 @@
 //   - benchlines writes Go's benchmark format.
 //   - stackfile writes the call stacks of a profile, as folded stacks or for pprof.
 //   - sheet lays rows out as tables with footnotes, which text draws as plain text or Markdown.
+//   - notation rounds the numbers of those tables, in scales such as ms or G.
 //   - page writes HTML: the result as JSON, with a script that draws it.
 //   - series reads times and thins long series, for text and page.
 //

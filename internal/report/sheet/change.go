@@ -7,6 +7,7 @@ import (
 
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/analysis"
+	"example.com/metricc.git/internal/report/notation"
 )
 
 // The ranks of the sacrifices in a comparison. The last is made first. The change and the verdict stay.
@@ -47,27 +48,17 @@ func (s *Sheet) showChange(metric *catalog.Metric, change *analysis.Change, pres
 }
 
 // changeNotation suits the larger side. If the verdict is that they differ, so do their digits.
-func (s *Sheet) changeNotation(metric *catalog.Metric, change *analysis.Change) notation {
-	larger := math.Abs(change.Old.Value)
-	if math.IsNaN(larger) || math.Abs(change.New.Value) > larger {
-		larger = math.Abs(change.New.Value)
-	}
-	step := s.stepFor(metric, larger)
-	ofBoth, hasSize := ladderOf(metric).sharedStep([]float64{change.Old.Value, change.New.Value})
-	// As in a column, 199,893 must not look larger than 4.33 M.
-	if hasSize && ladderOf(metric).scales[ofBoth] == unscaled {
-		step = ofBoth
-	}
-	n := notationOf(metric, step)
+func (s *Sheet) changeNotation(metric *catalog.Metric, change *analysis.Change) notation.Notation {
+	n := s.scales.ForBoth(metric, change.Old.Value, change.New.Value)
 	switch change.Verdict {
 	case analysis.Better, analysis.Worse, analysis.Changed:
-		return n.tellingApart(&change.Old.Result, &change.New.Result)
+		return n.TellingApart(&change.Old.Result, &change.New.Result)
 	}
 	return n
 }
 
-func (s *Sheet) sideCell(shared notation, side *analysis.Side) Cell {
-	cell := s.valueCell(shared.suiting(side.Value), &side.Result)
+func (s *Sheet) sideCell(shared notation.Notation, side *analysis.Side) Cell {
+	cell := s.valueCell(shared.Suiting(side.Value), &side.Result)
 	if cell.Style == Bad { // in a comparison that style means worse, not flagged
 		cell.Style = Plain
 	}
@@ -88,9 +79,9 @@ func (s *Sheet) percentCell(change *analysis.Change) Cell {
 
 func signedPercent(percent float64) string {
 	if math.IsNaN(percent) {
-		return noValue
+		return notation.NoValue
 	}
-	text := percentDigits(percent) + "%"
+	text := notation.Percent(percent) + "%"
 	if percent > 0 {
 		return "+" + text
 	}

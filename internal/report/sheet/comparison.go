@@ -6,6 +6,7 @@ import (
 	"example.com/metricc.git/internal/analysis"
 	"example.com/metricc.git/internal/label"
 	"example.com/metricc.git/internal/phrase"
+	"example.com/metricc.git/internal/report/notation"
 )
 
 // Comparison lays out a whole comparison, in at most maxRows rows besides the totals. The folded rows
@@ -81,7 +82,7 @@ func (t *ChangeTable) shareScales() {
 		}
 	}
 	for index := range metrics {
-		t.Sheet.shareScale(&metrics[index], values[index])
+		t.Sheet.scales.Share(&metrics[index], values[index])
 	}
 }
 
@@ -189,9 +190,9 @@ func (t *ChangeTable) remarkNoRoom(count int, noun string) {
 // metricRow returns the row of one metric of the only pair.
 func (t *ChangeTable) metricRow(index int) []Cell {
 	metric := &t.layout.Header.Metrics[index]
-	row := []Cell{{Text: Title(metric)}}
+	row := []Cell{{Text: titleOf(metric)}}
 	row = append(row, t.Sheet.showChange(metric, &t.only.Changes[index], t.only.Presence).cells()...)
-	row = append(row, Cell{Text: restOfUnit(metric), Style: Dim})
+	row = append(row, Cell{Text: notation.RestOfUnit(metric), Style: Dim})
 	return append(row, Cell{Text: phrase.Printable(metric.Name), Style: Dim})
 }
 

@@ -1,6 +1,10 @@
 package sheet
 
-import "slices"
+import (
+	"slices"
+
+	"example.com/metricc.git/internal/report/notation"
+)
 
 // Heads moves the footnotes that all the values of a column have to its head. The zero value is for a whole table.
 //
@@ -69,7 +73,7 @@ func columnCells(column int, tables ...*Table) []*Cell {
 
 // notesSharedBy returns the footnotes of all the values, or of all the cells if there are too few values.
 func notesSharedBy(cells []*Cell, fewest int) sharedNotes {
-	values := slices.DeleteFunc(slices.Clone(cells), func(cell *Cell) bool { return cell.Text == noValue })
+	values := slices.DeleteFunc(slices.Clone(cells), func(cell *Cell) bool { return cell.Text == notation.NoValue })
 	shared := sharedNotes{ofValues: len(values) >= fewest}
 	if shared.ofValues {
 		cells = values
@@ -85,7 +89,7 @@ func notesSharedBy(cells []*Cell, fewest int) sharedNotes {
 func (s *sharedNotes) narrowTo(cells []*Cell) {
 	s.numbers = slices.Clone(s.numbers)
 	for _, cell := range cells {
-		if s.ofValues && cell.Text == noValue {
+		if s.ofValues && cell.Text == notation.NoValue {
 			continue
 		}
 		s.numbers = slices.DeleteFunc(s.numbers, func(number int) bool { return !slices.Contains(cell.Notes, number) })

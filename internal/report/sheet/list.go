@@ -12,6 +12,7 @@ import (
 	"example.com/metricc.git/internal/label"
 	"example.com/metricc.git/internal/note"
 	"example.com/metricc.git/internal/phrase"
+	"example.com/metricc.git/internal/report/notation"
 )
 
 // ValueTitle is the title of the column of numbers in a list of one sample.
@@ -145,15 +146,15 @@ func Advice(header *analysis.Header, bottleneck analysis.Bottleneck, results []c
 	}
 	var titles []string
 	for _, node := range bottleneck.Path {
-		titles = append(titles, Title(&header.Metrics[node.Index]))
+		titles = append(titles, titleOf(&header.Metrics[node.Index]))
 	}
 	deepest := bottleneck.Path[len(bottleneck.Path)-1]
 	metric := &header.Metrics[deepest.Index]
-	value := Scaled(metric, results[deepest.Index].Value)
+	value := notation.Scaled(metric, results[deepest.Index].Value)
 	if metric.Unit == "%" {
 		value += "%"
 	} else {
-		value = spaced(value, restOfUnit(metric))
+		value = spaced(value, notation.RestOfUnit(metric))
 	}
 	return phrase.OneLine(fmt.Sprintf("%s: %s (%s). %s", lead, strings.Join(titles, " › "), value, advice))
 }
@@ -170,13 +171,13 @@ func (b *sectionList) addNodes(nodes []*analysis.Node, depth int) {
 
 func (b *sectionList) row(node *analysis.Node, depth int) []Cell {
 	metric := &b.layout.Header.Metrics[node.Index]
-	title := Cell{Text: Title(metric), Indent: min(depth, deepestIndent)}
+	title := Cell{Text: titleOf(metric), Indent: min(depth, deepestIndent)}
 	b.sheet.shareScaleOfRows(metric, b.samples, node.Index)
 	var values []Cell
 	for _, sample := range b.samples {
 		values = append(values, b.sheet.rowCell(metric, sample, node.Index))
 	}
-	unit := Cell{Text: restOfUnit(metric), Style: Dim}
+	unit := Cell{Text: notation.RestOfUnit(metric), Style: Dim}
 	name := Cell{Style: Dim}
 	if metric.Title != "" { // otherwise the first cell has the name
 		name.Text = phrase.Printable(metric.Name)

@@ -7,6 +7,7 @@ import (
 
 	"example.com/metricc.git/internal/analysis"
 	"example.com/metricc.git/internal/label"
+	"example.com/metricc.git/internal/report/notation"
 )
 
 // Places after the point of a time in seconds.
@@ -38,7 +39,7 @@ func (m *moments) see(header *analysis.Header, rows []*analysis.Row) {
 		interval := math.Abs(time - m.last)
 		if interval > 0 {
 			resolution := min(interval, longestInterval) / stepsOfLastDigit
-			m.places = max(m.places, -exponent(resolution))
+			m.places = max(m.places, -notation.Exponent(resolution))
 		}
 		m.last = time
 	}

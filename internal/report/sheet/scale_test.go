@@ -38,7 +38,7 @@ func TestTheValuesOfAColumnShareAScale(t *testing.T) {
 	} {
 		metric := &catalog.Metric{Unit: c.unit, Additive: true}
 		s := &Sheet{}
-		s.shareScale(metric, c.values)
+		s.scales.Share(metric, c.values)
 		var shown []string
 		for _, v := range c.values {
 			cell := s.rowCell(metric, &analysis.Row{Results: []catalog.Result{measured(v, 0)}}, 0)

@@ -10,6 +10,7 @@ package sheet
 import (
 	"example.com/metricc.git/internal/analysis"
 	"example.com/metricc.git/internal/phrase"
+	"example.com/metricc.git/internal/report/notation"
 )
 
 // A Style says how a cell stands out.
@@ -86,7 +87,7 @@ type Sheet struct {
 	coverages   []*coverageRange // one for each footnote on multiplexing
 	hasFlag     bool             // a ▲ needs explaining
 	hasStdErr   bool             // and so does a ±
-	steps       map[string]int   // by metric, the scale that its values share, as an index in its ladder
+	scales      notation.Scales
 }
 
 // A Layout makes sheets of the rows that belong to one header.

@@ -7,6 +7,7 @@ import (
 	"example.com/metricc.git/internal/analysis"
 	"example.com/metricc.git/internal/label"
 	"example.com/metricc.git/internal/phrase"
+	"example.com/metricc.git/internal/report/notation"
 )
 
 // totalName stands in the first label's column of a row of totals.
@@ -41,7 +42,7 @@ func metricColumns(header *analysis.Header, shown []int) []Column {
 	var columns []Column
 	for place, index := range shown {
 		metric := &header.Metrics[index]
-		column := Column{Title: phrase.Printable(metric.Name), Unit: restOfUnit(metric), Numeric: true}
+		column := Column{Title: phrase.Printable(metric.Name), Unit: notation.RestOfUnit(metric), Numeric: true}
 		if place != staying {
 			column.Drop = Sacrifice{Rank: 1 + place, What: column.Title}
 		}

@@ -10,14 +10,27 @@ import (
 	"example.com/metricc.git/internal/label"
 	"example.com/metricc.git/internal/note"
 	"example.com/metricc.git/internal/phrase"
+	"example.com/metricc.git/internal/report/notation"
 )
 
+// shareScaleOfRows has a metric shown in one scale, which suits the results at an index in each row.
+func (s *Sheet) shareScaleOfRows(metric *catalog.Metric, rows []*analysis.Row, index int) {
+	if s.scales.IsShared(metric) {
+		return
+	}
+	values := make([]float64, len(rows))
+	for i, row := range rows {
+		values[i] = row.Results[index].Value
+	}
+	s.scales.Share(metric, values)
+}
+
 // valueCell shows a result with its standard error and its footnotes.
-func (s *Sheet) valueCell(n notation, result *catalog.Result) Cell {
-	written := n.write(result.Value, result.StdErr)
-	cell := Cell{Text: qualifier(result) + written.digits, Symbol: written.symbol, Notes: s.resultFootnotes(result)}
-	if written.stdErr != "" {
-		cell.Spread = "± " + spaced(written.stdErr, written.symbol)
+func (s *Sheet) valueCell(n notation.Notation, result *catalog.Result) Cell {
+	written := n.Write(result.Value, result.StdErr)
+	cell := Cell{Text: qualifier(result) + written.Digits, Symbol: written.Symbol, Notes: s.resultFootnotes(result)}
+	if written.StdErr != "" {
+		cell.Spread = "± " + spaced(written.StdErr, written.Symbol)
 		s.hasStdErr = true
 	}
 	switch {
@@ -32,9 +45,9 @@ func (s *Sheet) valueCell(n notation, result *catalog.Result) Cell {
 // rowCell is valueCell for one result of a row, which may be a median with a spread.
 func (s *Sheet) rowCell(metric *catalog.Metric, row *analysis.Row, index int) Cell {
 	result := &row.Results[index]
-	cell := s.valueCell(notationOf(metric, s.stepFor(metric, result.Value)), result)
+	cell := s.valueCell(s.scales.For(metric, result.Value), result)
 	if isNegligibleShare(metric, result) {
-		cell.Text = "< " + percentDigits(leastShare)
+		cell.Text = "< " + notation.Percent(leastShare)
 	}
 	if row.Spreads != nil && !math.IsNaN(row.Spreads[index]) {
 		cell.Spread = spaced("±"+strconv.FormatFloat(row.Spreads[index], 'f', 1, 64)+"%", cell.Spread)
@@ -77,8 +90,8 @@ func qualifier(result *catalog.Result) string {
 	return ""
 }
 
-// Title returns a metric's title, or else its name, safe to print.
-func Title(metric *catalog.Metric) string {
+// titleOf returns a metric's title, or else its name, safe to print.
+func titleOf(metric *catalog.Metric) string {
 	if metric.Title == "" {
 		return phrase.Printable(metric.Name)
 	}

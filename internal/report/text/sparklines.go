@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/metricc.git/internal/analysis"
+	"example.com/metricc.git/internal/report/notation"
 	"example.com/metricc.git/internal/report/series"
 	"example.com/metricc.git/internal/report/sheet"
 )
@@ -73,7 +74,7 @@ func (s *sparklines) lines(shown []int) []string {
 			if len(trace.Points) < 2 || extent.IsEmpty() {
 				continue
 			}
-			lowToHigh := sheet.Scaled(metric, extent.Low) + " to " + sheet.Scaled(metric, extent.High)
+			lowToHigh := notation.Scaled(metric, extent.Low) + " to " + notation.Scaled(metric, extent.High)
 			rows = append(rows, []string{metric.Name, followed.name, sparkline(trace.Points, extent), lowToHigh})
 		}
 	}

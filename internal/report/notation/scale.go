@@ -1,4 +1,4 @@
-package sheet
+package notation
 
 import (
 	"math"
@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"example.com/metricc.git/catalog"
-	"example.com/metricc.git/internal/analysis"
 	"example.com/metricc.git/internal/phrase"
 )
 
@@ -54,9 +53,9 @@ func ladderOf(metric *catalog.Metric) ladder {
 	return countLadder
 }
 
-// restOfUnit returns the part of a metric's unit that its numbers do not have, such as "/operation"
+// RestOfUnit returns the part of a metric's unit that its numbers do not have, such as "/operation"
 // after "3 ms". It is safe to print, and "" for a plain ratio.
-func restOfUnit(metric *catalog.Metric) string {
+func RestOfUnit(metric *catalog.Metric) string {
 	unit := phrase.Printable(metric.Unit)
 	switch {
 	case unit == "1":
@@ -131,39 +130,4 @@ func (l ladder) stepNear(shared int, v float64) int {
 		return l.stepOf(size)
 	}
 	return shared
-}
-
-// shareScale has a metric shown in one scale from now on, which suits these values. The first call decides.
-func (s *Sheet) shareScale(metric *catalog.Metric, values []float64) {
-	if _, ok := s.steps[metric.Name]; ok {
-		return
-	}
-	step, ok := ladderOf(metric).sharedStep(values)
-	if !ok {
-		return
-	}
-	if s.steps == nil {
-		s.steps = map[string]int{}
-	}
-	s.steps[metric.Name] = step
-}
-
-// shareScaleOfRows is shareScale for the results at an index in each row.
-func (s *Sheet) shareScaleOfRows(metric *catalog.Metric, rows []*analysis.Row, index int) {
-	if _, ok := s.steps[metric.Name]; ok {
-		return
-	}
-	values := make([]float64, len(rows))
-	for i, row := range rows {
-		values[i] = row.Results[index].Value
-	}
-	s.shareScale(metric, values)
-}
-
-// stepFor returns the scale for one value of a metric, as an index in its ladder.
-func (s *Sheet) stepFor(metric *catalog.Metric, v float64) int {
-	if shared, ok := s.steps[metric.Name]; ok {
-		return ladderOf(metric).stepNear(shared, v)
-	}
-	return ladderOf(metric).stepOf(math.Abs(v))
 }

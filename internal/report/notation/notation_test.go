@@ -1,4 +1,4 @@
-package sheet
+package notation
 
 import (
 	"math"
@@ -24,7 +24,7 @@ func TestUnscaledDigits(t *testing.T) {
 		{"%", 0.004, "0.004"},
 		{"", math.NaN(), "–"},
 	} {
-		got := notationOf(&catalog.Metric{Unit: c.unit}, 0).write(c.v, 0).digits
+		got := notationOf(&catalog.Metric{Unit: c.unit}, 0).Write(c.v, 0).Digits
 		if got != c.want {
 			t.Errorf("%v%s is %q, want %q", c.v, c.unit, got, c.want)
 		}
