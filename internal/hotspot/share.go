@@ -40,7 +40,7 @@ func AddShare(s *selection.Selection, share Share) error {
 	if err != nil || !cost.Additive {
 		return err
 	}
-	if _, err := s.Describe(analysis.ShareMetric); err == nil {
+	if s.Knows(analysis.ShareMetric) {
 		return nil
 	}
 	wholes, err := wholesOf(s, share)

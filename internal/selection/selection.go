@@ -8,6 +8,7 @@ package selection
 import (
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"example.com/metricc.git/catalog"
@@ -15,6 +16,7 @@ import (
 	"example.com/metricc.git/internal/bind"
 	"example.com/metricc.git/internal/eventname"
 	"example.com/metricc.git/internal/list"
+	"example.com/metricc.git/internal/model"
 )
 
 // A Selection is the metrics of one job. Once its first program is compiled, it
@@ -167,6 +169,19 @@ func (s *Selection) Params() map[string]float64 { return s.opts.Params }
 
 // IsNamed reports whether the user asked for the metric by its name, and so expects a value.
 func (s *Selection) IsNamed(metric string) bool { return s.named[metric] }
+
+// Knows reports whether [Selection.Describe] would find the name. It is
+// much quicker, since it compiles nothing and looks for no name that is near.
+func (s *Selection) Knows(name string) bool {
+	definitions := model.Of(s.Catalog)
+	isDefinition := func(def *model.Def) bool { return strings.EqualFold(def.Name, name) && definitions.Visible(def) }
+	isFormula := func(formula catalog.Formula) bool { return strings.EqualFold(formula.Name, name) }
+	hasColumn := func(events []string) bool { return slices.Contains(events, name) }
+	_, isEvent := s.Catalog.Resolve(name)
+	isInCatalog := isEvent || slices.ContainsFunc(definitions.Defs, isDefinition)
+	isInInput := list.ContainsFold(s.Lists[0], name) || slices.ContainsFunc(s.Lists, hasColumn)
+	return isInCatalog || isInInput || slices.ContainsFunc(s.opts.Formulas, isFormula)
+}
 
 // Describe returns a metric, a counter or an event, whether it is selected or not.
 func (s *Selection) Describe(name string) (catalog.Metric, error) {
