@@ -21,3 +21,18 @@ func TestAdviceOnEncodingsWithoutCPUs(t *testing.T) {
 		}
 	}
 }
+
+// Each kind of core has its own counters, so one group on each is not multiplexed.
+func TestTheSummaryOfAPlan(t *testing.T) {
+	cat := testenv.Must(catalog.Builtin("alderlake"))(t)
+	for metric, want := range map[string]string{
+		"ipc":           "2 events in 2 groups give 1 metric",
+		"duration_time": "1 event gives 1 metric",
+	} {
+		request := Request{Catalog: cat, Options: catalog.Options{Metrics: []string{metric}}}
+		got := summarize(testenv.Must(Count(request))(t), false)
+		if got != want {
+			t.Errorf("%s: got %q, want %q", metric, got, want)
+		}
+	}
+}

@@ -59,6 +59,8 @@ type Counting struct {
 
 	// Remarks are what the user should know before trusting the counts. There are usually none.
 	Remarks []string
+
+	isMultiplexed bool // some kind of core has several groups; those of different kinds share no counters
 }
 
 // Count plans what a request asks for. On a hybrid processor it plans for each kind of core, and
@@ -279,6 +281,7 @@ func (p *planner) spareForSMT(pt *part, events []*model.Def) (plan.Needs, error)
 func (c *Counting) addEvents(parts []*part) {
 	for _, pt := range parts {
 		c.Software = append(c.Software, plan.Names(pt.others)...)
+		c.isMultiplexed = c.isMultiplexed || len(pt.groups) > 1
 		for _, group := range pt.groups {
 			c.Groups = append(c.Groups, plan.Names(group))
 		}

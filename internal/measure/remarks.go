@@ -98,17 +98,21 @@ func advise(c *Counting, request *Request, perGroup bool) []string {
 
 func summarize(c *Counting, perGroup bool) string {
 	events := phrase.Count(len(c.Events), "event")
-	metrics := phrase.Count(len(c.Metrics), "metric")
-	summary := fmt.Sprintf("%s in %s give %s", events, phrase.Count(max(len(c.Groups), 1), "group"), metrics)
+	verb := "give"
+	if len(c.Events) == 1 {
+		verb = "gives"
+	}
+	outcome := verb + " " + phrase.Count(len(c.Metrics), "metric")
+	summary := fmt.Sprintf("%s in %s %s", events, phrase.Count(max(len(c.Groups), 1), "group"), outcome)
 	isLeftToPerf := c.Tool == plan.ToolPerf && (!c.Grouped || len(c.Groups) == 0)
 	switch {
 	case len(c.Groups) > 1 && (perGroup || c.Tool != plan.ToolPerf):
 		return summary + "; evaluate the runs together with --merge"
-	case isLeftToPerf && len(c.Groups) > 1:
-		return events + " give " + metrics + "; perf may multiplex them, and --run-per-group avoids that"
+	case isLeftToPerf && c.isMultiplexed:
+		return events + " " + outcome + "; perf may multiplex them, and --run-per-group avoids that"
 	case isLeftToPerf:
-		return events + " give " + metrics
-	case len(c.Groups) > 1:
+		return events + " " + outcome
+	case c.isMultiplexed:
 		return summary + "; the groups are multiplexed, and --run-per-group avoids that"
 	}
 	return summary
