@@ -2,7 +2,7 @@
 
 import { caveatMarks, caveatsOfMetric, caveatsView } from "./caveats.js";
 import { labelColumns, metricChooser, withLabelColumns } from "./columns.js";
-import { entryAt, metricNamed, metricsOf, numberAt, report, resultOf, sequence, titleOf } from "./data.js";
+import { entryAt, metricAmong, metricNamed, metricsOf, numberAt, report, resultOf, sequence, titleOf } from "./data.js";
 import { detailsButton } from "./details.js";
 import { button, h, hint, pageSection, show } from "./dom.js";
 import { grid, gridRow } from "./grid.js";
@@ -145,7 +145,7 @@ function pairsView() {
 }
 
 function comparedMetric() {
-  return metricsOf("old").find((metric) => report.metrics[metric].name === setting("compared"));
+  return metricAmong(metricsOf("old"), setting("compared"));
 }
 
 function pairsContent() {

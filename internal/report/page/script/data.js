@@ -31,6 +31,11 @@ export function metricNamed(name) {
   return report.metrics.findIndex((metric) => metric.name === name);
 }
 
+/** Returns the one of some metrics that has the name, or undefined. */
+export function metricAmong(metrics, name) {
+  return metrics.find((metric) => report.metrics[metric].name === name);
+}
+
 export function titleOf(metric) {
   return report.metrics[metric].title ?? report.metrics[metric].name;
 }
@@ -57,6 +62,11 @@ export function verdictOf(sample) {
   const verdicts = report.tables[sample.table].verdicts;
   const verdict = verdicts ? report.verdicts[entryAt(verdicts, sample.row)] : {};
   return { bottlenecks: [], broken: [], ...verdict };
+}
+
+/** Returns the bottleneck of a sample in one tree, or undefined. */
+export function bottleneckIn(sample, section) {
+  return verdictOf(sample).bottlenecks.find((each) => report.sections[each.section] === section);
 }
 
 /** Returns the counts behind a sample: one run, several that were joined, or none if the page has no room. */
@@ -97,9 +107,14 @@ export function kindOf(sample) {
   }
 }
 
+/** Returns the labels of a sample as in "cpu=0, run=2", or "". */
+export function labelText(sample) {
+  const pairs = labelsOf(sample).map(({ name, value }) => `${name}=${value}`);
+  return pairs.join(", ");
+}
+
 export function nameOf(sample) {
-  const labels = labelsOf(sample).map((label) => `${label.name}=${label.value}`);
-  const name = [kindOf(sample), ...labels].filter(Boolean).join(", ");
+  const name = [kindOf(sample), labelText(sample)].filter(Boolean).join(", ");
   if (name) return name;
   return report.tables[sample.table].size > 1 ? `Row ${sample.row + 1}` : "";
 }

@@ -5,7 +5,7 @@ import { showCallsButton } from "./calls.js";
 import { caveatMarks } from "./caveats.js";
 import { colourLegend, colourOf, cssColour, inkOn } from "./colours.js";
 import { metricChooser } from "./columns.js";
-import { metricsOf, numberAt, report, resultOf, sequence, titleOf } from "./data.js";
+import { metricAmong, metricsOf, numberAt, report, resultOf, sequence, titleOf } from "./data.js";
 import { detailsButton } from "./details.js";
 import { button, h, hint, joined, pageSection, percent, show } from "./dom.js";
 import { oneTabStop } from "./keys.js";
@@ -60,14 +60,10 @@ function flameRemarks() {
   ];
 }
 
-function chosenAmong(key, metrics, otherwise) {
-  return metrics.find((metric) => report.metrics[metric].name === setting(key)) ?? otherwise;
-}
-
 function flameGraph(sizes, children) {
   const metrics = metricsOf("frames");
-  const size = chosenAmong("size", sizes, sizes.includes(report.sortedBy) ? report.sortedBy : sizes[0]);
-  const colour = chosenAmong("colour", metrics, defaultColour(metrics) ?? size);
+  const size = metricAmong(sizes, setting("size")) ?? (sizes.includes(report.sortedBy) ? report.sortedBy : sizes[0]);
+  const colour = metricAmong(metrics, setting("colour")) ?? defaultColour(metrics) ?? size;
   const chosen = parseIndex(setting("frame"), children.length);
   const focus = chosen >= 0 ? chosen : rootFrame;
   const layout = { size, children, boxes: [], hasNegative: false };

@@ -3,7 +3,7 @@
 import { timeAxis } from "./axes.js";
 import { colourLegend, colourOf } from "./colours.js";
 import { metricChooser } from "./columns.js";
-import { metricNamed, metricsOf, report, resultOf, titleOf } from "./data.js";
+import { metricAmong, metricsOf, report, resultOf, titleOf } from "./data.js";
 import { button, chooser, h, hint } from "./dom.js";
 import { naturalOrder } from "./filter.js";
 import { oneTabStop } from "./keys.js";
@@ -20,7 +20,7 @@ const lanesPerPage = 256;
 
 export function heatMap({ tracks, range, chosen }) {
   const metrics = metricsOf("rows");
-  const metric = metrics.includes(metricNamed(setting("heat"))) ? metricNamed(setting("heat")) : report.headline[0];
+  const metric = metricAmong(metrics, setting("heat")) ?? report.headline[0];
   const all = tracks.map((track) => laneOf(track, metric));
   const order = setting("heat.order") || (all.length > lanesPerPage ? "highest" : "name");
   const lanes = orderedLanes(all, order).slice(0, Number(setting("heat.lanes")) || lanesPerPage);

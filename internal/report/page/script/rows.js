@@ -1,7 +1,7 @@
 // The view of the rows: a table with one for each sample, and the total of those that the filter keeps.
 
 import { labelColumns, metricChooser, metricColumn, withLabelColumns } from "./columns.js";
-import { metricsOf, nameOf, report, samplesOf } from "./data.js";
+import { metricAmong, metricsOf, nameOf, report, samplesOf } from "./data.js";
 import { detailsButton } from "./details.js";
 import { h, hint, pageSection, show } from "./dom.js";
 import { grid, gridRow } from "./grid.js";
@@ -27,7 +27,7 @@ function costExplanation() {
 /** Returns the headline metrics, and then those that the reader added under this setting, one name a line. */
 export function shownMetrics(key) {
   const names = setting(key).split("\n");
-  const added = names.map((name) => metricsOf("rows").find((metric) => report.metrics[metric].name === name));
+  const added = names.map((name) => metricAmong(metricsOf("rows"), name));
   return [...new Set([...report.headline, ...added.filter((metric) => metric !== undefined)])];
 }
 

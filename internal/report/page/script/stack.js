@@ -1,7 +1,7 @@
 // The chart of a tree over time: the shares of its roots, stacked.
 
 import { gridLines, shareOf, timeAxis, valueAxis } from "./axes.js";
-import { report, resultOf, titleOf, verdictOf } from "./data.js";
+import { bottleneckIn, resultOf, titleOf } from "./data.js";
 import { h, svg } from "./dom.js";
 import { oneTabStop } from "./keys.js";
 import { drawing, drawingHeight, drawingWidth, metricCaption, swatch } from "./lines.js";
@@ -69,7 +69,7 @@ function readStack(section, track, index) {
     const value = readoutValue(metric, result);
     return [swatch(hueOfRoot(layer)), `${titleOf(metric)} `, value];
   });
-  const { path, doubt } = verdictOf(sample).bottlenecks.find((each) => report.sections[each.section] === section);
+  const { path, doubt } = bottleneckIn(sample, section);
   const bottleneck = path ? [`Bottleneck: ${titleOf(path.at(-1))}${doubt ? " (uncertain)" : ""}`] : [];
   return { time: track.times[index], lines: [momentOf(sample), ...shares.toReversed(), ...bottleneck], sample };
 }

@@ -4,6 +4,8 @@ import { caveatMarks, warningItem } from "./caveats.js";
 import {
   kindOf,
   labelsOf,
+  labelText,
+  metricNamed,
   nameOf,
   numberAt,
   report,
@@ -130,10 +132,7 @@ function extremesCard() {
   const metric = report.sortedBy >= 0 ? report.sortedBy : report.headline[0];
   const end = (word, sample, punctuation) => {
     const result = resultOf(sample, metric);
-    const place =
-      labelsOf(sample)
-        .map(({ name, value }) => `${name}=${value}`)
-        .join(", ") || nameOf(sample);
+    const place = labelText(sample) || nameOf(sample);
     const value = [h("b", null, valueText(metric, result)), caveatMarks(result.caveats)];
     return detailsButton({ sample, metric }, `${word} `, value, ` at ${shortened(place, 100)}${punctuation}`);
   };
@@ -154,7 +153,7 @@ function hotspotCard() {
   if (!sample) return null;
   const labels = labelsOf(sample);
   const name = labels.find((label) => label.name === "function")?.value ?? nameOf(sample);
-  const share = report.metrics.findIndex((each) => each.name === "share_pct");
+  const share = metricNamed("share_pct");
   const figures = [metric, share].filter((each) => rows.columns[each]).map((each) => figureOf(sample, each));
   const cost = report.isInclusive ? "inclusive cost" : "cost";
   const heading = [`Highest ${cost}${amongShown()}: `, detailsButton({ sample }, shortened(name, 100))];

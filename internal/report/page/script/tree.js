@@ -1,7 +1,7 @@
 // The view of a tree such as top-down. Each node is a box as wide as its share, under its parent's box.
 
 import { caveatMarks } from "./caveats.js";
-import { hasCaveat, nameOf, report, resultOf, titleOf, verdictOf } from "./data.js";
+import { bottleneckIn, hasCaveat, nameOf, report, resultOf, titleOf } from "./data.js";
 import { detailsButton } from "./details.js";
 import { h, hint, pageSection, percent } from "./dom.js";
 import { oneTabStop } from "./keys.js";
@@ -48,7 +48,7 @@ export function treePictures(sample, caption) {
 }
 
 function treePicture(sample, section) {
-  const bottleneck = verdictOf(sample).bottlenecks.find((each) => report.sections[each.section] === section);
+  const bottleneck = bottleneckIn(sample, section);
   const drawing = { sample, path: bottleneck?.path ?? [], doubt: bottleneck?.doubt, reasons: [], isSqueezed: false };
   const boxes = levelOfBoxes(drawing, section.roots, 100, true);
   for (const name of section.lacking ?? []) {
