@@ -122,6 +122,7 @@ var gbenchCases = []readCase{
 	{strings.ReplaceAll(strings.ToUpper(gbenchHeader)+"A,4,500,250,ms,,,,,\n", ",", ", "), gbenchFirst},
 	{gbenchHeader + `"A",4,50`, "f:2: the input is cut off"},
 	{gbenchHeader + `"A",4,x,250,ms,,,,,` + "\n", `f:2: real_time of "A": "x" is not a number`},
+	{gbenchHeader + `"A",4,"344,428",250,ms,,,,,` + "\n", `f:2: real_time of "A": "344,428" is ambiguous`},
 	{gbenchHeader + `"A",4,banan,250,ms,,,,,` + "\n", `f:2: real_time of "A": "banan" is not a number`},
 }
 

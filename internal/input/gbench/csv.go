@@ -264,8 +264,13 @@ func (r *csvReader) numberIn(cell string) (float64, error) {
 	if mark == 0 && r.separator != ',' {
 		mark = number.Mark(cell)
 	}
-	if mark == ',' {
-		return number.Parse(cell, mark)
+	isAmbiguous := mark == 0 && strings.Contains(cell, ",")
+	if mark == ',' || isAmbiguous {
+		value, err := number.Parse(cell, mark)
+		if err != nil {
+			return 0, fmt.Errorf("%s %w", record.Excerpt(cell), err)
+		}
+		return value, nil
 	}
 	value, err := strconv.ParseFloat(cell, 64)
 	if err != nil {
