@@ -12,7 +12,7 @@ import (
 // These let the packages of this module pass what is no part of the public API.
 type (
 	factsHandle   = record.Handle
-	requestHandle = record.RequestHandle //nolint:unused // Options embeds it
+	purposeHandle = record.PurposeHandle //nolint:unused // Options embeds it
 )
 
 // gatherFacts makes what the format and the line of saved counts say about the input reachable.

@@ -7,11 +7,8 @@ import (
 	"example.com/metricc.git/internal/profile"
 )
 
-// These aliases keep the names of the embedded fields unexported.
-type (
-	profileHandle = profile.Handle[Sample]
-	needsHandle   = profile.NeedsHandle //nolint:unused // profile.NeedsOf reaches it
-)
+// profileHandle keeps the name of the embedded field unexported.
+type profileHandle = profile.Handle[Sample]
 
 // openProfile lets the packages of this module reach the model of the input, if it is a profile.
 func (r *Reader) openProfile() {

@@ -48,8 +48,7 @@ type Options struct {
 	// is a series that is cut into pieces by a date, or by a column of numbers that Catalog lacks.
 	Delta bool
 
-	needsHandle   //nolint:unused // profile.NeedsOf reaches it
-	requestHandle //nolint:unused // record.Compares reaches it
+	purposeHandle //nolint:unused // record.PurposeOf reaches it
 }
 
 // A Reader reads samples from one input, plain or gzipped. It is not safe for concurrent use.
@@ -148,17 +147,18 @@ func (r *Reader) addEvents(events []string) {
 }
 
 func (r *Reader) open(source io.Reader, opts *Options) error {
+	purpose := record.PurposeOf(opts)
 	ctx := &record.Context{
 		Warn:       r.warn,
 		By:         opts.By,
 		Inclusive:  opts.Inclusive,
 		Decimal:    byte(opts.Decimal),
 		Cumulative: opts.Delta,
-		Request:    record.Request{Names: opts.Events, Compares: *record.Compares(opts)},
+		Request:    record.Request{Names: opts.Events, Compares: purpose.Compares},
 
 		Callers:      opts.Callers,
 		Callees:      opts.Callees,
-		ProfileNeeds: *profile.NeedsOf(opts),
+		ProfileNeeds: purpose.ProfileNeeds,
 	}
 	if opts.Catalog != nil {
 		ctx.Known = r.names.showsLayout

@@ -23,11 +23,3 @@ func (h Handle[S]) openedProfile() *Opened[S] { return h.opened }
 func Of[S any](holder interface{ openedProfile() *Opened[S] }) *Opened[S] {
 	return holder.openedProfile()
 }
-
-// A NeedsHandle carries [Needs] in a counts.Options, as a [Handle] carries the profile in a counts.Reader.
-type NeedsHandle struct{ needs Needs }
-
-func (h *NeedsHandle) profileNeeds() *Needs { return &h.needs }
-
-// NeedsOf returns the needs in a *counts.Options, to be read or set.
-func NeedsOf(holder interface{ profileNeeds() *Needs }) *Needs { return holder.profileNeeds() }

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"example.com/metricc.git/counts"
+	"example.com/metricc.git/internal/input/record"
 	"example.com/metricc.git/internal/profile"
 	"example.com/metricc.git/internal/testenv"
 )
@@ -17,7 +18,7 @@ import (
 func open(t *testing.T, text string) *profile.Profile {
 	t.Helper()
 	opts := &counts.Options{}
-	*profile.NeedsOf(opts) = profile.Needs{Calls: true, Lines: true}
+	record.SetPurpose(opts, record.Purpose{ProfileNeeds: profile.Needs{Calls: true, Lines: true}})
 	return profile.Of(testenv.Must(counts.NewReader(strings.NewReader(text), opts))(t)).Profile
 }
 

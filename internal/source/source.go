@@ -266,8 +266,7 @@ func (in *Inputs) add(name string, input io.Reader, format counts.Format) error 
 		Callees:   in.spec.Callees,
 		Delta:     in.spec.Delta,
 	}
-	*profile.NeedsOf(opts) = in.spec.ProfileNeeds
-	*record.Compares(opts) = in.spec.Compares
+	record.SetPurpose(opts, record.Purpose{ProfileNeeds: in.spec.ProfileNeeds, Compares: in.spec.Compares})
 	if in.spec.Decimal != "" {
 		opts.Decimal = []rune(in.spec.Decimal)[0]
 	}

@@ -83,18 +83,6 @@ type Unmeasured struct {
 	Message string // a sentence that names it, such as "benchmark Join-2 failed: no database"
 }
 
-// A Handle lets the packages of this module reach the facts behind a counts.Reader, which
-// embeds one. It has no exported field or method, so it adds nothing to the public API.
-type Handle struct{ known Facts }
-
-// NewHandle returns the handle of an input's facts.
-func NewHandle(facts Facts) Handle { return Handle{known: facts} }
-
-func (h Handle) facts() Facts { return h.known }
-
-// FactsOf returns the facts of a *counts.Reader.
-func FactsOf[R interface{ facts() Facts }](reader R) Facts { return reader.facts() }
-
 // A Meaning says what a built-in catalog takes a name for.
 type Meaning int
 
@@ -111,11 +99,3 @@ type Request struct {
 	Names    []string // of the metrics and events that it asks for, or that its formulas use
 	Compares bool     // it compares two inputs
 }
-
-// A RequestHandle carries Request.Compares in a counts.Options, as a [Handle] carries facts in a counts.Reader.
-type RequestHandle struct{ isComparison bool }
-
-func (h *RequestHandle) compares() *bool { return &h.isComparison }
-
-// Compares returns the mark in a *counts.Options that the input is one side of a comparison, to be read or set.
-func Compares(options interface{ compares() *bool }) *bool { return options.compares() }
