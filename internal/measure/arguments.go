@@ -6,17 +6,16 @@ import (
 
 	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/model"
-	"example.com/metricc.git/internal/plan"
 )
 
 // arguments returns the Args and the Runs of a [Counting].
 func (p *planner) arguments(parts []*part) (args []string, runs [][]string) {
 	first := parts[0]
 	switch first.machine.Tool {
-	case plan.ToolValgrind:
+	case model.ToolValgrind:
 		args = first.names(slices.Concat(first.groups...))
 		return args, [][]string{args}
-	case plan.ToolPfmon:
+	case model.ToolPfmon:
 		for _, group := range first.groups {
 			runs = append(runs, []string{"-e", strings.Join(first.names(group), ",")})
 		}

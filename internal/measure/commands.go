@@ -3,8 +3,8 @@ package measure
 import (
 	"slices"
 
+	"example.com/metricc.git/internal/model"
 	"example.com/metricc.git/internal/phrase"
-	"example.com/metricc.git/internal/plan"
 )
 
 // commandLines returns the shell commands that carry out a plan.
@@ -13,7 +13,7 @@ func commandLines(c *Counting, workload []string, perGroup bool) []string {
 		workload = []string{"./your-program"}
 	}
 	runs := [][]string{c.Args}
-	if c.Tool == plan.ToolPfmon || perGroup && len(c.Runs) > 0 {
+	if c.Tool == model.ToolPfmon || perGroup && len(c.Runs) > 0 {
 		runs = c.Runs
 	}
 	lines := []string{}
@@ -26,9 +26,9 @@ func commandLines(c *Counting, workload []string, perGroup bool) []string {
 // toolWords returns the words that go before the workload.
 func toolWords(tool string, args []string, isLaterRun bool) []string {
 	switch tool {
-	case plan.ToolValgrind:
+	case model.ToolValgrind:
 		return slices.Concat([]string{tool, "--tool=callgrind"}, args)
-	case plan.ToolPfmon:
+	case model.ToolPfmon:
 		return slices.Concat([]string{tool}, args, []string{"--"})
 	}
 	words := []string{tool, "stat", "-x,", "-o", "counts.csv"}

@@ -26,7 +26,7 @@ type Request struct {
 
 // A Counting is a plan for one machine. Events have the catalog's names.
 type Counting struct {
-	Tool string // plan.ToolPerf, ToolPfmon or ToolValgrind, as the catalog says
+	Tool string // model.ToolPerf, ToolPfmon or ToolValgrind, as the catalog says
 
 	// Args are the tool's arguments that count everything in one run, as words for exec.
 	//
@@ -103,7 +103,7 @@ type planner struct {
 func newPlanner(request Request) *planner {
 	p := &planner{Request: request, model: model.Of(request.Catalog)}
 	p.anyCore = plan.NewMachine(p.model, "", request.Options.Params)
-	if p.anyCore.Tool != plan.ToolPerf {
+	if p.anyCore.Tool != model.ToolPerf {
 		p.Host = nil // the PMUs and the settings of a host are perf's
 	}
 	params := map[string]float64{}
@@ -194,7 +194,7 @@ func (p *planner) machine(c core) plan.Machine {
 		params = p.paramsWithSMT() // a param can change the formulas, but not the hardware
 	}
 	machine := plan.NewMachine(p.model, c.kind, params)
-	machine.Watchdog = machine.Tool == plan.ToolPerf && (p.Host == nil || p.Host.Watchdog)
+	machine.Watchdog = machine.Tool == model.ToolPerf && (p.Host == nil || p.Host.Watchdog)
 	return machine
 }
 
@@ -328,7 +328,7 @@ func (p *planner) remarks(parts []*part) []string {
 	needsPrivilege := slices.ContainsFunc(parts, func(pt *part) bool {
 		return slices.ContainsFunc(pt.needs.All, pt.machine.IsPrivileged)
 	})
-	if p.Host == nil && p.anyCore.Tool == plan.ToolPerf && (needsPrivilege || p.AllCPUs) {
+	if p.Host == nil && p.anyCore.Tool == model.ToolPerf && (needsPrivilege || p.AllCPUs) {
 		remarks = append(remarks, fmt.Sprintf("the command needs root, or kernel.perf_event_paranoid at %d or less",
 			host.ParanoidForAllCPUs))
 	}

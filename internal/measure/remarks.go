@@ -8,7 +8,6 @@ import (
 	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/model"
 	"example.com/metricc.git/internal/phrase"
-	"example.com/metricc.git/internal/plan"
 )
 
 // This file words what a plan lacks, and how to run it.
@@ -79,12 +78,12 @@ func advise(c *Counting, request *Request, perGroup bool) []string {
 	if c.Split != nil {
 		advice = append(advice, "no one group can hold the events of "+phrase.List(c.Split))
 	}
-	if request.Host == nil && c.Tool == plan.ToolPerf && isEncodedForAnyCPU(model.Of(request.Catalog), c.Events) {
+	if request.Host == nil && c.Tool == model.ToolPerf && isEncodedForAnyCPU(model.Of(request.Catalog), c.Events) {
 		advice = append(advice, "catalog "+request.Catalog.Name()+" gives events by encoding and names no processor, "+
 			"so metricc cannot check where they are right; list its processors in the top-level key cpus, as in "+
 			`cpus = [{ vendor = "GenuineIntel", family = 6, model = "0x8f" }]`)
 	}
-	if c.Tool == plan.ToolPfmon && c.Software != nil {
+	if c.Tool == model.ToolPfmon && c.Software != nil {
 		advice = append(advice,
 			"pfmon does not time the run; add a line such as '1.25 seconds time elapsed' to its output")
 	}
@@ -104,9 +103,9 @@ func summarize(c *Counting, perGroup bool) string {
 	}
 	outcome := verb + " " + phrase.Count(len(c.Metrics), "metric")
 	summary := fmt.Sprintf("%s in %s %s", events, phrase.Count(max(len(c.Groups), 1), "group"), outcome)
-	isLeftToPerf := c.Tool == plan.ToolPerf && (!c.Grouped || len(c.Groups) == 0)
+	isLeftToPerf := c.Tool == model.ToolPerf && (!c.Grouped || len(c.Groups) == 0)
 	switch {
-	case len(c.Groups) > 1 && (perGroup || c.Tool != plan.ToolPerf):
+	case len(c.Groups) > 1 && (perGroup || c.Tool != model.ToolPerf):
 		return summary + "; evaluate the runs together with --merge"
 	case isLeftToPerf && c.isMultiplexed:
 		return events + " " + outcome + "; perf may multiplex them, and --run-per-group avoids that"

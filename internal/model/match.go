@@ -57,7 +57,7 @@ func (d *decoder) indexEvent(event *Def) {
 		}
 	}
 	// For Valgrind, the spelling is an option and not a name that its output has.
-	spellingIsName := event.Spelling != "" && d.PMU.Tool != toolValgrind
+	spellingIsName := event.Spelling != "" && d.PMU.Tool != ToolValgrind
 	if spellingIsName && x.exact[event.Spelling] == nil {
 		d.indexName(x, event, event.Spelling, event.Pos)
 	}

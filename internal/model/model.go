@@ -226,9 +226,9 @@ type Resource struct {
 
 // The tools that a [pmu] table can name.
 const (
-	toolPerf     = "perf"
-	toolPfmon    = "pfmon"
-	toolValgrind = "valgrind"
+	ToolPerf     = "perf"
+	ToolPfmon    = "pfmon"
+	ToolValgrind = "valgrind"
 )
 
 // A Style is a way to tell perf which event to count.

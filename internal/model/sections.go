@@ -84,7 +84,7 @@ func (d *decoder) pmu(doc *tomldoc.Value) {
 	for field := range d.fields(table, "pmu") {
 		switch field.Key {
 		case "tool":
-			d.PMU.Tool = d.choice(field, toolPerf, toolPfmon, toolValgrind)
+			d.PMU.Tool = d.choice(field, ToolPerf, ToolPfmon, ToolValgrind)
 		case "counters":
 			d.PMU.Counters = d.list(field)
 			// A catalog that knows the counters can group events, unless it says otherwise.

@@ -95,7 +95,7 @@ func (e *Encoder) describe(name string) (request, error) {
 	switch {
 	case !ok:
 		return request{}, failure.Errorf(failure.ErrUnknownName, "the catalog has no such event")
-	case e.machine.Tool != plan.ToolPerf:
+	case e.machine.Tool != model.ToolPerf:
 		return request{}, failure.Errorf(errors.ErrUnsupported, "the catalog is for %s, not for perf", e.machine.Tool)
 	case eventname.IsRunTime(name):
 		return request{}, failure.Errorf(errors.ErrUnsupported,

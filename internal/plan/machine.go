@@ -9,13 +9,6 @@ import (
 	"example.com/metricc.git/internal/model"
 )
 
-// The values of Machine.Tool.
-const (
-	ToolPerf     = "perf"
-	ToolPfmon    = "pfmon"
-	ToolValgrind = "valgrind"
-)
-
 // A Machine is the counters of one kind of core, and the tool that drives them.
 type Machine struct {
 	Tool     string
@@ -31,7 +24,7 @@ type Machine struct {
 // or is "". SMT is taken to be on unless params say that it is off.
 func NewMachine(cat *model.Catalog, kind string, params map[string]float64) Machine {
 	pmu := &cat.PMU
-	m := Machine{Tool: cmp.Or(pmu.Tool, ToolPerf), General: pmu.Counters, catalog: cat, kind: kind}
+	m := Machine{Tool: cmp.Or(pmu.Tool, model.ToolPerf), General: pmu.Counters, catalog: cat, kind: kind}
 	smt, isSet := params[pmu.SMTParam]
 	smtMayBeOn := !isSet || smt == 1
 	if smtMayBeOn && pmu.SMTCounters != nil {
@@ -81,11 +74,11 @@ func (m Machine) canCount(event *model.Def) bool {
 		pmu := PMUOf(event)
 		isOfThisKind := pmu == "" || m.kind == "" || pmu == m.kind
 		return isOfThisKind && m.Fits([]*model.Def{event})
-	case m.Tool == ToolPfmon:
+	case m.Tool == model.ToolPfmon:
 		// Any clock can time a pfmon run. The time of a simulation under Valgrind means nothing.
 		return event.Name == eventname.WallTime
 	}
-	return m.Tool == ToolPerf // only perf has the operating system's events, and other PMUs
+	return m.Tool == model.ToolPerf // only perf has the operating system's events, and other PMUs
 }
 
 // IsOnCore reports whether the event takes a counter of the core, and so belongs in a group.
@@ -94,7 +87,7 @@ func (m Machine) IsOnCore(event *model.Def) bool {
 		return false
 	}
 	pmu := PMUOf(event)
-	if pmu == "" || m.Tool != ToolPerf {
+	if pmu == "" || m.Tool != model.ToolPerf {
 		return true
 	}
 	_, isDeclared := m.catalog.PMU.Core(pmu)

@@ -35,9 +35,9 @@ func (m Machine) IsPrivileged(event *model.Def) bool {
 // Name returns what the tool's command line takes for the event, if the tool knows its name.
 func (m Machine) Name(event *model.Def) string {
 	switch {
-	case event.Spelling != "" || m.Tool == ToolValgrind:
+	case event.Spelling != "" || m.Tool == model.ToolValgrind:
 		return event.Spelling
-	case m.Tool == ToolPerf && event.Name == strings.ToUpper(event.Name):
+	case m.Tool == model.ToolPerf && event.Name == strings.ToUpper(event.Name):
 		return strings.ToLower(event.Name) // perf lists vendors' names in lower case
 	}
 	return event.Name

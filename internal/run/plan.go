@@ -13,8 +13,8 @@ import (
 	"example.com/metricc.git/internal/label"
 	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/measure"
+	"example.com/metricc.git/internal/model"
 	"example.com/metricc.git/internal/phrase/hint"
-	"example.com/metricc.git/internal/plan"
 	"example.com/metricc.git/internal/selection"
 	"example.com/metricc.git/internal/source"
 	"example.com/metricc.git/internal/stacks"
@@ -174,9 +174,9 @@ func (r *runner) plan(opts catalog.Options) (*step, error) {
 	if err != nil {
 		return nil, err
 	}
-	wantedTool := plan.ToolValgrind
+	wantedTool := model.ToolValgrind
 	if r.Tool == Perf {
-		wantedTool = plan.ToolPerf
+		wantedTool = model.ToolPerf
 	}
 	if s.Tool != wantedTool {
 		err := fmt.Errorf("the events of catalog %s are counted by %s, and not by --tool %s",
