@@ -26,7 +26,7 @@ func (a *app) newAnnotate() *cobra.Command {
 		Use:   "annotate FILE [FUNCTION]",
 		Short: "Show the source of a profile, with metrics beside its lines",
 		Long: `Show the source of a function, with the metrics of each line beside it. Stretches without cost are
-folded. Without FUNCTION it shows the hot lines of the most expensive functions.
+left out. Without FUNCTION it shows the hot lines of the most expensive functions.
 
 FILE is a profile with source lines: perf.data, a pprof profile, or the output of Callgrind or Cachegrind.`,
 		Example: `  metricc annotate perf.data

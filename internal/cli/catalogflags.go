@@ -34,7 +34,7 @@ func (f *catalogFlags) register(cmd *cobra.Command) {
 func (f *catalogFlags) registerChoice(cmd *cobra.Command) {
 	cmd.Flags().StringVarP(&f.choice.Name, "catalog", "c", "",
 		"`CATALOG`: a built-in's name, a .toml file, or 'host' for this machine's "+
-			"(default generic, or kcachegrind for a profile)")
+			"(default generic, or kcachegrind for a Valgrind profile)")
 	cmd.Flags().StringVar(&f.choice.Base, "base", "",
 		"make your catalog extend the built-in `NAME` instead of its own parent")
 	cmdline.CompleteWith(cmd, "catalog", catalogs.Names)

@@ -148,7 +148,8 @@ func (a *app) newRoot(args []string) *cobra.Command {
 		Long: `metricc turns raw performance counts into metrics.
 A number is right, or labelled, or absent with a reason.
 
-It exits with 0 when done, 1 when it ran and the answer is no, and 2 when it could not run.`,
+It exits with 0 on success, with 1 if it ran but the outcome is negative, as when a --fail-if
+condition is true, and with 2 if it could not run.`,
 		Example: `  metricc run -- ./prog
   perf stat -- ./prog 2>&1 | metricc eval
   metricc eval -c ivybridge -g topdown counts.csv

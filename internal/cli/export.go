@@ -47,7 +47,7 @@ func (a *app) newExport() *cobra.Command {
 	f := &exportFlags{}
 	cmd := &cobra.Command{
 		Use:   "export --to sql|prometheus|go|c [SAMPLE]",
-		Short: "Compile a catalog to SQL, Prometheus rules, Go or C",
+		Short: "Convert a catalog to SQL, Prometheus rules, Go or C",
 		Long: `Print a SELECT over a table with a column for each event, recording rules over counter series,
 or a Go file or a C header with a function that computes the metrics of one sample.
 
@@ -74,6 +74,7 @@ one, the events are those that 'metricc events' would count.`,
 	flags.StringVar(&f.prometheus.Series, "series", "perf_events_total", "prometheus: `NAME` of the counter series")
 	flags.StringVar(&f.prometheus.EventLabel, "event-label", "event", "prometheus: the `LABEL` that names the event")
 	flags.StringToStringVar(&f.prometheus.Match, "match", nil, "prometheus: take only the series with `LABEL=VALUE`")
+	flags.Lookup("match").DefValue = "" // or the help would say "(default [])"
 	flags.DurationVar(&f.prometheus.Window, "window", 5*time.Minute,
 		"prometheus: the `DURATION` over which counts are taken")
 	flags.BoolVar(&f.prometheus.Alerts, "alerts", false, "prometheus: add an alerting rule for each threshold")

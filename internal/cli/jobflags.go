@@ -51,7 +51,7 @@ func (f *jobFlags) registerDelta(cmd *cobra.Command) {
 }
 
 func (f *jobFlags) registerCounts(cmd *cobra.Command) {
-	cmd.Flags().StringArrayVar(&f.source.Counts, "counts", nil, "type the counts instead of a file, as `EVENT=N,…`")
+	cmd.Flags().StringArrayVar(&f.source.Counts, "counts", nil, "give the counts in place of a file, as `EVENT=N,...`")
 }
 
 func (f *jobFlags) registerSums(cmd *cobra.Command) {
