@@ -1,4 +1,4 @@
-// Package nextstep chooses the command to suggest after an error that carries none of its own.
+// Package nextstep chooses the command to suggest after an error.
 package nextstep
 
 import (
@@ -76,7 +76,8 @@ func stepForFile(fault *fs.PathError) hint.Step {
 	case errors.Is(fault, fs.ErrNotExist):
 		return hint.FirstOf(similarFile(path), misplacedMetric(path), listFolderOf(path))
 	case errors.Is(fault, syscall.EISDIR):
-		return hint.FirstOf(source.ScriptOfFolder(path), filesIn(path), hint.Shell("to see its files", "ls", "--", path))
+		listFiles := hint.Shell("to see its files", "ls", "--", path)
+		return hint.FirstOf(source.ScriptOfFolder(path), filesIn(path), listFiles)
 	}
 	return hint.Shell("to look at the file", "ls", "-lL", "--", path)
 }
