@@ -59,7 +59,7 @@ func (r *Reader) Describe() Description {
 	}
 	hasRole := map[label.Role]bool{}
 	for _, name := range r.labels {
-		role := r.source.RoleOf(name)
+		role := r.source.Roles.Of(name)
 		if role == label.Stage { // it matters only to Sum, so it is not exported
 			role = label.Unknown
 		}

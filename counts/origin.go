@@ -11,8 +11,8 @@ import (
 
 // An origin is the reader that a sample came from, and what that reader has declared.
 type origin struct {
-	roles  map[string]label.Role // as in record.Source
-	cutOff string                // the note on a profile that is cut off, or ""
+	roles  label.Roles // as in record.Source
+	cutOff string      // the note on a profile that is cut off, or ""
 
 	averages map[string]string // as in record.Suite
 
@@ -42,5 +42,5 @@ func (o *origin) roleOf(name string) label.Role {
 	if o == nil {
 		return label.RoleOf(name)
 	}
-	return (&record.Source{Roles: o.roles}).RoleOf(name)
+	return o.roles.Of(name)
 }

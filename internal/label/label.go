@@ -80,6 +80,17 @@ func RoleOf(name string) Role {
 	return Unknown
 }
 
+// Roles has the labels of an input whose role is not the one that their name implies. It may be nil.
+type Roles map[string]Role
+
+// Of returns the role of a label in the input.
+func (r Roles) Of(name string) Role {
+	if role, ok := r[name]; ok {
+		return role
+	}
+	return RoleOf(name)
+}
+
 // Overrule returns the role of a label for elapsed time, given the labels that the user
 // says are concurrent and sequential. The intervals of a series are sequential already.
 func Overrule(name string, role Role, concurrent, sequential []string) Role {

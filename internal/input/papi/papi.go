@@ -74,7 +74,7 @@ func read(input *text.Reader, ctx *record.Context) (*record.Source, error) {
 		return nil, errors.New("PAPI's output has no regions")
 	}
 	source := record.Whole(g.records())
-	source.Roles = map[string]label.Role{ // a sum leaves out the nested ones
+	source.Roles = label.Roles{ // a sum leaves out the nested ones
 		label.Region: label.Stage,
 		nestedLabel:  label.Stage,
 	}

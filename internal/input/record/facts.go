@@ -82,20 +82,3 @@ type Unmeasured struct {
 	Skipped bool
 	Message string // a sentence that names it, such as "benchmark Join-2 failed: no database"
 }
-
-// A Meaning says what a built-in catalog takes a name for.
-type Meaning int
-
-// The meanings.
-const (
-	FreeName     Meaning = iota // nothing
-	CountedEvent                // an event that perf counts, such as cycles
-	TakenName                   // anything else, such as a metric or a time
-)
-
-// A Request is what the user's command names. A reader needs it only where
-// a table can be read in two ways, of which the first release knew just one.
-type Request struct {
-	Names    []string // of the metrics and events that it asks for, or that its formulas use
-	Compares bool     // it compares two inputs
-}

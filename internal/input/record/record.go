@@ -42,7 +42,7 @@ func CheckSize(groups, columns int) error {
 }
 
 // A Label is the same type as counts.Label.
-type Label = struct{ Name, Value string }
+type Label = label.Label
 
 // A Record is the counts of one place and time. An event may be listed twice.
 type Record struct {
@@ -116,51 +116,6 @@ const (
 	NoteMark  = OwnMark + "note {"
 )
 
-// A Context is what a format may ask of its caller.
-type Context struct {
-	Known     func(event string) bool          // whether the catalog has it; nil without a catalog
-	UnitOf    func(event string) string        // as the catalog declares it, or ""; nil without a catalog
-	Warn      func(format string, args ...any) // reports what is amiss but does not stop the reading
-	By        []string                         // the labels that the counts will be summed by
-	Inclusive bool                             // a profile's functions should include the cost of what they call
-	Decimal   byte                             // '.' or ',', or 0 to tell from the input
-	// IsNewCounter reports whether a built-in has gained a counter of this name, which an older table
-	// may use for a label. It is nil without a catalog.
-	IsNewCounter func(name string) bool
-	// MeaningOf says what the catalog's built-ins take a name for. It is nil without a catalog.
-	MeaningOf func(name string) Meaning
-	// Request is what the user's command names.
-	Request Request
-	// Cumulative says that the counts are running totals, so a table must give Record.Exact.
-	Cumulative bool
-	// Callers, Callees and ProfileNeeds are as in [profile.Request].
-	Callers, Callees string
-	ProfileNeeds     profile.Needs
-	// Path names the regular file that the input comes from, or is "". The file may be gzipped.
-	Path string
-	// OnSaved takes each line at the start of the input that has SavedMark or NoteMark. It may change Known.
-	OnSaved func(line []byte) error
-}
-
-// Knows reports whether there is a catalog, and it has the event.
-func (c *Context) Knows(event string) bool { return event != "" && c.Known != nil && c.Known(event) }
-
-// CutOff warns that the input is not whole, and returns the note for each of so many columns.
-// why is a sentence that says how that shows.
-func (c *Context) CutOff(why string, columns int) []note.OnColumn {
-	c.Warn("%s", why)
-	return PartialNotes(why, columns)
-}
-
-// PartialNotes returns a note for each of so many columns, which says why their counts are not whole.
-func PartialNotes(why string, columns int) []note.OnColumn {
-	notes := make([]note.OnColumn, columns)
-	for column := range notes {
-		notes[column] = note.OnColumn{Column: column, Code: note.Partial, Message: "partial: " + why}
-	}
-	return notes
-}
-
 // A Batch is a piece of input. Its memory is reused.
 type Batch struct {
 	Records []Record
@@ -197,19 +152,11 @@ type Source struct {
 
 	// The rest declares what the records are. counts.Description has the details.
 
-	Profile   bool                  // the records are the parts of one program
-	GroupBy   []string              // the labels that Context.By may ask a profile for
-	Roles     map[string]label.Role // of the labels whose role is not the one that their name implies
-	Catalog   string                // the built-in that the format's own events need, or ""
-	UserNamed bool                  // a person or a script chose the names of the events
-}
-
-// RoleOf returns the role of a label in this input.
-func (s *Source) RoleOf(name string) label.Role {
-	if role, ok := s.Roles[name]; ok {
-		return role
-	}
-	return label.RoleOf(name)
+	Profile   bool        // the records are the parts of one program
+	GroupBy   []string    // the labels that Context.By may ask a profile for
+	Roles     label.Roles // of the labels whose role is not the one that their name implies
+	Catalog   string      // the built-in that the format's own events need, or ""
+	UserNamed bool        // a person or a script chose the names of the events
 }
 
 // Whole returns the source of records that have all been read.

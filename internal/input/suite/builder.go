@@ -161,7 +161,7 @@ func (b *Builder) Finish(labels [][]record.Label, setup []record.Setting) (*reco
 	source := &record.Source{
 		Shapes: b.shapes(),
 		Next:   b.next,
-		Roles:  map[string]label.Role{},
+		Roles:  label.Roles{},
 		Facts:  record.Facts{Setup: setup, Suite: &suite},
 	}
 	for _, shape := range source.Shapes {
