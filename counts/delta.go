@@ -27,7 +27,7 @@ import (
 type differ struct {
 	counters    []*delta.Counter // of each of the table's events; nil for a level, which passes through
 	events      []string         // the table's, and then elapsed time if addsElapsed
-	timeLabel   int              // indexes a record's labels, or is noColumn
+	timeLabel   int              // indexes a record's labels, or is noLabel
 	dateLabel   int              // likewise
 	labels      []string
 	addsElapsed bool
@@ -66,7 +66,7 @@ func (r *Reader) startDelta() error {
 	if err := r.checkCumulative(); err != nil {
 		return err
 	}
-	d := &differ{timeLabel: noColumn, dateLabel: noColumn, decimal: r.source.Decimal, series: map[string]*series{}}
+	d := &differ{timeLabel: noLabel, dateLabel: noLabel, decimal: r.source.Decimal, series: map[string]*series{}}
 	r.differ = d
 	if len(r.source.Shapes) == 0 {
 		return nil
@@ -79,7 +79,7 @@ func (r *Reader) startDelta() error {
 	}
 	d.dateLabel = slices.IndexFunc(d.labels, func(name string) bool { return strings.EqualFold(name, label.Date) })
 	d.startWatches(r.source.Numeric)
-	d.addsElapsed = d.timeLabel != noColumn && !slices.ContainsFunc(shape.Events, r.isElapsed)
+	d.addsElapsed = d.timeLabel != noLabel && !slices.ContainsFunc(shape.Events, r.isElapsed)
 	d.events = shape.Events
 	if d.addsElapsed {
 		d.events = slices.Concat(shape.Events, []string{eventname.WallTime})
@@ -91,7 +91,7 @@ func (r *Reader) startDelta() error {
 // checkCumulative refuses the output of a measuring tool, since all of them start each count at 0.
 func (r *Reader) checkCumulative() error {
 	const refusal = "--delta is for a table of cumulative readings, and "
-	isSeries := len(r.source.Shapes) > 0 && label.IndexOfMoment(r.source.Shapes[0].Labels) != noColumn
+	isSeries := len(r.source.Shapes) > 0 && label.IndexOfMoment(r.source.Shapes[0].Labels) != noLabel
 	switch {
 	case r.source.UserNamed:
 		return nil
@@ -105,7 +105,7 @@ func (r *Reader) checkCumulative() error {
 
 func (r *Reader) countersOf(columns []string) []*delta.Counter {
 	counters := make([]*delta.Counter, len(columns))
-	examined := (&plan{names: r.names, raw: columns}).examine()
+	examined := r.names.examine(columns)
 	for i, column := range examined {
 		var isLevel bool
 		var width int
@@ -194,7 +194,7 @@ func (d *differ) subtract(out *Batch, in *record.Record, claim *summary.Claim) e
 	}
 	d.rows++
 	now := series{ExactRow: in.Exact, moment: moment, order: d.rows}
-	if d.dateLabel != noColumn {
+	if d.dateLabel != noLabel {
 		now.date = in.Labels[d.dateLabel].Value
 	}
 	d.key = d.appendKey(d.key[:0], in.Labels, nil)
@@ -217,7 +217,7 @@ func (d *differ) subtract(out *Batch, in *record.Record, claim *summary.Claim) e
 	if d.addsElapsed {
 		setElapsed(&result, before.moment, moment)
 	}
-	if d.timeLabel != noColumn {
+	if d.timeLabel != noLabel {
 		span := elapsed.Span{Start: before.moment.Reading, End: moment.Reading}
 		d.noteSkip(&result, span, before, &now)
 		taken.span = &stepSpan{Span: span, isElapsed: d.addsElapsed}
@@ -249,7 +249,7 @@ func (d *differ) begin(first series) error {
 }
 
 func (d *differ) momentOf(in *record.Record) (delta.Moment, error) {
-	if d.timeLabel == noColumn {
+	if d.timeLabel == noLabel {
 		return delta.Moment{}, nil
 	}
 	text := in.Labels[d.timeLabel].Value
@@ -266,7 +266,7 @@ func (d *differ) momentOf(in *record.Record) (delta.Moment, error) {
 
 // checkOrder refuses a record that is not later than the one before, as its counters would seem to wrap.
 func (d *differ) checkOrder(in *record.Record, before *series, now delta.Moment) error {
-	if d.timeLabel == noColumn {
+	if d.timeLabel == noLabel {
 		return nil
 	}
 	var fault string

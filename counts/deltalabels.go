@@ -42,7 +42,7 @@ type cut struct {
 
 // startWatches watches the undeclared labels together, and each label with no known role by itself.
 func (d *differ) startWatches(undeclared []string) {
-	if d.timeLabel == noColumn {
+	if d.timeLabel == noLabel {
 		return // nothing would show which rows ran side by side
 	}
 	var together []int

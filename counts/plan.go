@@ -88,7 +88,7 @@ type rawEvent struct {
 
 func newPlan(raw []string, known *names) *plan {
 	p := &plan{names: known, raw: raw}
-	events := p.examine()
+	events := known.examine(raw)
 	shareOnlyPMU(events)
 	shareOnlyScope(events)
 	p.makeParts(events)
@@ -101,22 +101,22 @@ func newPlan(raw []string, known *names) *plan {
 	return p
 }
 
-// examine takes the names of the record's events apart.
-func (p *plan) examine() []rawEvent {
-	units := sync.OnceValue(p.names.units)
-	events := make([]rawEvent, len(p.raw))
-	for i, raw := range p.raw {
+// examine takes the names of a record's events apart.
+func (n *names) examine(columns []string) []rawEvent {
+	units := sync.OnceValue(n.units)
+	events := make([]rawEvent, len(columns))
+	for i, raw := range columns {
 		event := &events[i]
-		event.Name = p.names.split(raw)
+		event.Name = n.split(raw)
 		event.from = source{index: i, scale: eventname.Scale{Times: 1, Over: 1}}
 		if event.Scale.IsGiven() {
-			event.Event, event.from.scale = p.names.convert(raw, event.Name, units())
+			event.Event, event.from.scale = n.convert(raw, event.Name, units())
 		}
-		event.Event = p.names.onKind(event.Name)
-		event.resolved, _ = p.names.resolve(event.Event)
+		event.Event = n.onKind(event.Name)
+		event.resolved, _ = n.resolve(event.Event)
 		event.from.hidden = eventname.IsHiddenByScope(event.resolved, event.Scope)
 	}
-	keepDashesApart(events, p.names)
+	keepDashesApart(events, n)
 	return events
 }
 

@@ -1,7 +1,6 @@
 package csv
 
 import (
-	"bytes"
 	"math"
 	"slices"
 
@@ -21,13 +20,6 @@ func (t *table) reading(cell []byte, count float64) delta.Reading {
 		return delta.Whole(uint64(count))
 	}
 	return delta.Parse(number.Plain(string(cell), t.decimal))
-}
-
-// lineOf returns the line of a position. Each call must have a later position than the one before.
-func (s *scanner) lineOf(pos int) int {
-	s.linesCounted += bytes.Count(s.text[s.countedTo:pos], newline)
-	s.countedTo = pos
-	return s.firstLine + s.linesCounted
 }
 
 // exactRow scans again the row at start, which was decoded into counts, and keeps its digits.

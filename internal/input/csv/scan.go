@@ -63,6 +63,13 @@ func (s *scanner) errorf(pos, column int, format string, args ...any) error {
 	return &record.Error{Line: line, Column: column + 1, Message: err.Error(), Cause: errors.Unwrap(err)}
 }
 
+// lineOf returns the line of a position. Each call must have a later position than the one before.
+func (s *scanner) lineOf(pos int) int {
+	s.linesCounted += bytes.Count(s.text[s.countedTo:pos], newline)
+	s.countedTo = pos
+	return s.firstLine + s.linesCounted
+}
+
 // cell returns the next cell without quotes or spaces around it, and whether its row goes on.
 // column is only for errors.
 func (s *scanner) cell(column int) (cell []byte, more bool, err error) {
