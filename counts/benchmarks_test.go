@@ -3,6 +3,7 @@ package counts_test
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -273,5 +274,20 @@ func TestBenchmarksPastALimitAreRefused(t *testing.T) {
 		if !errors.Is(err, counts.ErrLimit) {
 			t.Errorf("%s: got %v", name, err)
 		}
+	}
+}
+
+func TestAnAmbiguousTimeOfGoogleBenchmarkNamesTheFlag(t *testing.T) {
+	const synthetic = "name;iterations;real_time;cpu_time;time_unit;bytes_per_second;items_per_second;" +
+		"label;error_occurred;error_message\nA;1000;344,428;344;ns;;;;;\n"
+	_, _, err := readAll(strings.NewReader(synthetic), counts.Options{})
+	if err == nil || !strings.Contains(err.Error(), "--decimal") {
+		t.Errorf("got %v, want an error that names --decimal", err)
+	}
+
+	samples := read(t, synthetic, counts.Options{Decimal: ','})
+	seconds := count(samples[0], "duration_time")
+	if math.Abs(seconds-344.428e-6) > 1e-15 {
+		t.Errorf("1,000 iterations of 344.428 ns took %v s", seconds)
 	}
 }

@@ -273,8 +273,12 @@ func (r *csvReader) numberIn(cell string) (float64, error) {
 		return value, nil
 	}
 	value, err := strconv.ParseFloat(cell, 64)
-	if err != nil {
-		return 0, fmt.Errorf("%s is not a number", record.Excerpt(cell))
+	if err == nil {
+		return value, nil
 	}
-	return value, nil
+	_, err = number.Parse(cell, mark)
+	if !errors.Is(err, number.ErrAmbiguous) {
+		err = number.ErrSyntax
+	}
+	return 0, fmt.Errorf("%s %w", record.Excerpt(cell), err)
 }
