@@ -2,16 +2,14 @@ package catalog
 
 import (
 	"math"
-	"strconv"
 
 	"example.com/metricc.git/internal/graph"
 	"example.com/metricc.git/internal/note"
-	"example.com/metricc.git/internal/profile"
 )
 
 var fewSamplesNote = Note{
 	Code: note.FewSamples,
-	Message: "the ratio would rest on fewer than " + strconv.Itoa(profile.LeastSamples) + " samples of an event; " +
+	Message: "the ratio would rest on " + note.TooFewSamples() + " of an event; " +
 		"record for longer, or at a higher frequency",
 }
 
@@ -75,7 +73,7 @@ func (s *scratch) supportOf(n *graph.Node, samples []float64) support {
 	}
 	const divisor = 1 // among the operands
 	isRatio := n.Op == graph.Div && s.supports[n.Args[divisor]].isSampled
-	if isRatio && joined.samples < profile.LeastSamples {
+	if isRatio && !note.EnoughSamples(joined.samples) {
 		joined.isWeakRatio = true
 	}
 	return joined

@@ -19,7 +19,7 @@ func TestCatalogAndExprImportNoReaderOrReport(t *testing.T) {
 	const vocabulary = "internal/copies internal/eventname internal/label internal/list internal/note " +
 		"internal/number internal/phrase internal/unit "
 	const compiler = "internal/bind internal/export internal/lint internal/model internal/perfevent " +
-		"internal/delta internal/plan internal/screen internal/tomldoc github.com/BurntSushi/toml "
+		"internal/delta internal/fault internal/plan internal/screen internal/tomldoc github.com/BurntSushi/toml "
 	for name, allowed := range map[string]string{
 		"expr":    ofBoth + "expr internal/phrase",
 		"catalog": ofBoth + vocabulary + compiler + "catalog",

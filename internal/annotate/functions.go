@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"example.com/metricc.git/catalog"
+	"example.com/metricc.git/internal/note"
 	"example.com/metricc.git/internal/phrase"
 	"example.com/metricc.git/internal/profile"
 )
@@ -171,13 +172,13 @@ func (a *annotator) remarkOnFunctions(shown []*function) {
 		a.Source.Remark(fmt.Sprintf("some cost has no source line, in %s: %s", phrase.List(unplaced), debugRemedy))
 	}
 	if sparse != nil {
-		a.Source.Remark(fmt.Sprintf("fewer than %d samples fell in %s, which is too few to compare lines; "+
-			"record for longer, or at a higher frequency", profile.LeastSamples, phrase.List(sparse)))
+		a.Source.Remark(fmt.Sprintf("%s fell in %s, which is too few to compare lines; "+
+			"record for longer, or at a higher frequency", note.TooFewSamples(), phrase.List(sparse)))
 	}
 }
 
 // hasFewSamples is false unless the profile says how many samples are behind a cost.
 func (a *annotator) hasFewSamples(cost profile.Cost) bool {
 	behind := a.profile.Read(cost).Samples
-	return behind != nil && !slices.ContainsFunc(behind, func(n float64) bool { return n >= profile.LeastSamples })
+	return behind != nil && !slices.ContainsFunc(behind, note.EnoughSamples)
 }

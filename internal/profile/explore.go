@@ -8,10 +8,6 @@ import (
 // This file has the questions that go beyond the rows of a request. Each says which
 // [Needs] the profile must have been read with. Results are in the order of the input.
 
-// LeastSamples is how many samples of a profile it takes for a share or a ratio to mean something.
-// With 10 on each side, the standard error of a ratio is 45%.
-const LeastSamples = 10
-
 // A Function is one function of the program. File and Object are "" if the input does not name them.
 type Function struct{ Name, File, Object string }
 
