@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -90,15 +91,39 @@ func shell(dir, script string) *exec.Cmd {
 }
 
 func TestTheDocsLinksLeadSomewhere(t *testing.T) {
-	linkToFile := regexp.MustCompile(`\]\(([^):#]+)[#)]`)
+	localLink := regexp.MustCompile(`\]\(([^):]+)\)`)
 	for _, path := range pages(t) {
-		for _, link := range linkToFile.FindAllStringSubmatch(readFile(t, path), -1) {
-			target := filepath.Join(filepath.Dir(path), link[1])
+		for _, link := range localLink.FindAllStringSubmatch(proseOf(t, path), -1) {
+			file, anchor, hasAnchor := strings.Cut(link[1], "#")
+			target := path
+			if file != "" {
+				target = filepath.Join(filepath.Dir(path), file)
+			}
 			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s: %v", path, err)
+				continue
+			}
+			if hasAnchor && !slices.Contains(anchorsOf(t, target), anchor) {
+				t.Errorf("%s: the link %s leads to no heading", path, link[1])
 			}
 		}
 	}
+}
+
+// proseOf returns a page without its blocks of code, in which a comment would look like a heading.
+func proseOf(t *testing.T, path string) string {
+	return blockPattern.ReplaceAllString(readFile(t, path), "")
+}
+
+// anchorsOf returns the anchors that GitHub makes of a page's headings.
+func anchorsOf(t *testing.T, path string) []string {
+	punctuation := regexp.MustCompile(`[^\w -]`)
+	var anchors []string
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(proseOf(t, path), -1) {
+		words := punctuation.ReplaceAllString(strings.ToLower(heading[1]), "")
+		anchors = append(anchors, strings.ReplaceAll(words, " ", "-"))
+	}
+	return anchors
 }
 
 func TestTheDocsListEveryCode(t *testing.T) {
