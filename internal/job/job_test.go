@@ -201,3 +201,11 @@ func TestAProfileIsRankedAndHasShares(t *testing.T) {
 		}
 	}
 }
+
+func TestAReasonDoesNotFollowAMetricThatHasAnother(t *testing.T) {
+	r := run(t, job.Spec{Select: metrics("rate", "cost")}, "ticks,work\n0,1\n")
+	const want = "no sample has a value for cost (lacks misses) and rate"
+	if !strings.Contains(r.remarks, want) {
+		t.Errorf("got %q, want %q", r.remarks, want)
+	}
+}

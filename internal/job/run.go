@@ -104,17 +104,18 @@ func (j *job) remarks() []string {
 
 // checkValues is false if there is no value at all, or none for a metric that the user named.
 func (j *job) checkValues() bool {
-	var empty []string
+	var lacking, otherwiseEmpty []string
 	for i, metric := range j.selection.Shown {
 		if j.hasValue[i] || !j.selection.IsNamed(metric.Name) {
 			continue
 		}
 		if metric.Missing == nil {
-			empty = append(empty, metric.Name)
+			otherwiseEmpty = append(otherwiseEmpty, metric.Name)
 		} else {
-			empty = append(empty, fmt.Sprintf("%s (lacks %s)", metric.Name, j.selection.Lacks(metric)))
+			lacking = append(lacking, fmt.Sprintf("%s (lacks %s)", metric.Name, j.selection.Lacks(metric)))
 		}
 	}
+	empty := slices.Concat(lacking, otherwiseEmpty) // a reason at the end would seem to be that of all
 	switch {
 	case j.rows == 0:
 		j.remark(j.inputs.NoSamples())

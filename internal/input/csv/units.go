@@ -155,7 +155,8 @@ func (u *unitReader) apply(event, word string) (string, error) {
 		return event, u.leaveUnapplied(event, word)
 	case !isKnown:
 		return "", fmt.Errorf("cannot apply the unit %s to %s; "+
-			"give a time such as ms, or a multiple such as K, M or G, or remove the unit", record.Excerpt(word), event)
+			"give a time such as ms, a multiple such as K, M or G, or the event's own unit, or remove it",
+			record.Excerpt(word), event)
 	case !unit.Fits(declared):
 		return "", fmt.Errorf("cannot apply the unit %s to %s, whose unit is %s",
 			record.Excerpt(word), event, record.Excerpt(declared))
