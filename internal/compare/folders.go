@@ -160,7 +160,8 @@ func (r *folderReader) readPair(name string) error {
 			return err
 		}
 	}
-	if r.setAside(name, before, after) {
+	if hasNoCounts(name, before, after) {
+		r.setAside(name, before, after)
 		return nil
 	}
 	r.setSides(f, before, after)

@@ -164,6 +164,7 @@ func (g *pairGate) failsOnlyByNoise(pair *analysis.Pair) bool {
 	return g.hasEnoughRuns(pair) && g.passesWithoutNoise(pair)
 }
 
+// passesWithoutNoise reports whether the gate would pass if the new values that are noise had not changed.
 func (g *pairGate) passesWithoutNoise(pair *analysis.Pair) bool {
 	isNoise := make([]bool, len(g.operands))
 	for i, o := range g.operands {

@@ -197,14 +197,15 @@ func (s *survey) concludeGates() []string {
 	}
 	failures := s.whyGatesFailed(&s.gates.failures)
 	if failures != nil {
-		s.summary.Gate = &analysis.GateResult{Reasons: s.whyGatesFailed(&s.gates.briefFailures)}
+		briefly := s.whyGatesFailed(&s.gates.briefFailures)
+		s.summary.Gate = &analysis.GateResult{Reasons: briefly}
 		return failures
 	}
 	s.summary.Gate = &analysis.GateResult{Passed: true, Reasons: s.whyGatesPassed()}
 	return nil
 }
 
-// whyGatesFailed starts with the given findings on rows. It returns nil if the gates passed.
+// whyGatesFailed returns nil if the gates passed. rows is the failing rows, described in full or briefly.
 func (s *survey) whyGatesFailed(rows *findings) []string {
 	tally := &s.gates
 	failures := slices.Concat(rows.sentences("failure"), tally.oneSided.sentences("added or removed row"))

@@ -34,21 +34,22 @@ func (a attempt) isAbsentOrNotCounts() bool {
 	return errors.Is(a.fault, counts.ErrFormat) || errors.Is(a.fault, errNotRegular)
 }
 
-// setAside records a file that has no counts on any side, and reports whether it is one. A gate
-// passes only over a document, since any other file may be all that a crashed benchmark has left.
-func (r *folderReader) setAside(name string, before, after attempt) bool {
-	hasNoSide := before.side == nil && after.side == nil
-	switch {
-	case hasNoSide && isDocument(name):
-		r.summary.Skipped = append(r.summary.Skipped, name)
-	case !before.isAbsentOrNotCounts() || !after.isAbsentOrNotCounts():
-		return false
-	case len(r.spec.FailIf) == 0:
-		r.summary.Skipped = append(r.summary.Skipped, name)
-	default:
-		fault := cmp.Or(after.fault, before.fault)
-		r.addProblem(fmt.Sprintf("%v; if the file has no results, leave it out with --where '%s!=%s'",
-			fault, label.Input, name))
+// hasNoCounts reports whether a file is no input in either folder. A document is none, whatever its faults are.
+func hasNoCounts(name string, before, after attempt) bool {
+	if isDocument(name) {
+		return before.side == nil && after.side == nil
 	}
-	return true
+	return before.isAbsentOrNotCounts() && after.isAbsentOrNotCounts()
+}
+
+// setAside records a file that has no counts. With --fail-if, only a document is skipped.
+// Any other file is a problem then, since it may be all that a crashed benchmark has left.
+func (r *folderReader) setAside(name string, before, after attempt) {
+	if isDocument(name) || len(r.spec.FailIf) == 0 {
+		r.summary.Skipped = append(r.summary.Skipped, name)
+		return
+	}
+	fault := cmp.Or(after.fault, before.fault)
+	r.addProblem(fmt.Sprintf("%v; if the file has no results, leave it out with --where '%s!=%s'",
+		fault, label.Input, name))
 }

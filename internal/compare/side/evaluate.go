@@ -15,28 +15,28 @@ func (s *Side) Evaluate(runs []Run, keepsBases bool) (Results, error) {
 		runs = s.absentRuns()
 	}
 	metrics := len(s.Selection.Computed())
-	e := Results{ByMetric: s.emptyResults(metrics)}
+	results := Results{ByMetric: s.emptyResults(metrics)}
 	for _, r := range runs {
 		sample := r.sample()
 		program, err := s.Selection.ProgramFor(sample)
 		if err != nil {
-			return e, err
+			return results, err
 		}
-		e.ToolRuns = sample.Runs
+		results.ToolRuns = sample.Runs
 		if keepsBases {
-			e.Bases = append(e.Bases, analysis.Basis{Sample: sample, Program: program.Program})
+			results.Bases = append(results.Bases, analysis.Basis{Sample: sample, Program: program.Program})
 		}
-		if !slices.Contains(e.Programs, program) {
-			e.Programs = append(e.Programs, program)
+		if !slices.Contains(results.Programs, program) {
+			results.Programs = append(results.Programs, program)
 		}
 		report := &s.report
 		program.ReportInto(report, sample.Reading)
 		for i := range metrics {
-			e.add(i, report.Results[i], s.isDrilled())
+			results.add(i, report.Results[i], s.isDrilled())
 		}
-		e.addViolations(report.Violations)
+		results.addViolations(report.Violations)
 	}
-	return e, nil
+	return results, nil
 }
 
 // Results are those of one side of a match.
@@ -50,23 +50,23 @@ type Results struct {
 
 // add takes a further run of a metric. The runs of --drill count different events
 // and are not repeats, so of those only the first that has a value is kept.
-func (e *Results) add(metric int, result catalog.Result, isDrilled bool) {
+func (r *Results) add(metric int, result catalog.Result, isDrilled bool) {
 	result.Notes = slices.Clone(result.Notes) // the next report overwrites them
-	runs := e.ByMetric[metric]
+	runs := r.ByMetric[metric]
 	switch {
 	case !isDrilled || len(runs) == 0:
-		e.ByMetric[metric] = append(runs, result)
+		r.ByMetric[metric] = append(runs, result)
 	case runs[0].Status == catalog.Missing:
 		runs[0] = result
 	}
 }
 
 // addViolations keeps the first violation of each invariant.
-func (e *Results) addViolations(violations []catalog.Violation) {
+func (r *Results) addViolations(violations []catalog.Violation) {
 	for _, violation := range violations {
 		isSame := func(other catalog.Violation) bool { return other.Name == violation.Name }
-		if !slices.ContainsFunc(e.Violations, isSame) {
-			e.Violations = append(e.Violations, violation)
+		if !slices.ContainsFunc(r.Violations, isSame) {
+			r.Violations = append(r.Violations, violation)
 		}
 	}
 }

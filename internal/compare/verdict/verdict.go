@@ -136,8 +136,8 @@ func uTest(first, second Summary) float64 {
 	return min(p, 1) // with many ties, doubling the tail can give more than 1
 }
 
-// noteUnevenTies says where benchstat's p-value is on the wrong side of alpha. With ties and unequal
-// numbers of runs, its test is exact only if the lower side comes first, which for a fall it does not.
+// noteUnevenTies adds a note if benchstat's p-value and the exact one are on different sides of alpha. With ties and
+// unequal numbers of runs, benchstat's is exact only if the lower side comes first. So a fall is tested again, swapped.
 func noteUnevenTies(change *analysis.Change, before, after Summary) {
 	if before.Runs == after.Runs || after.Value >= before.Value {
 		return
