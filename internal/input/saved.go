@@ -33,6 +33,7 @@ func readSavedHeader(reader *text.Reader, ctx *record.Context) error {
 	return nil
 }
 
+// refuseHeader is a filter of lines, which fails on the header of saved counts.
 func refuseHeader(line []byte) ([]byte, error) {
 	if bytes.Contains(line, []byte(record.SavedMark)) && savedHeader().Match(line) {
 		return nil, errLateHeader
@@ -40,7 +41,7 @@ func refuseHeader(line []byte) ([]byte, error) {
 	return line, nil
 }
 
-// refuseHeaderIn checks the head of an input, which follows the lines that have been read.
+// refuseHeaderIn fails if the head of an input has such a header. linesRead is how many lines came before the head.
 func refuseHeaderIn(head string, linesRead int) error {
 	if !strings.Contains(head, record.SavedMark) {
 		return nil
@@ -49,6 +50,6 @@ func refuseHeaderIn(head string, linesRead int) error {
 	if span == nil {
 		return nil
 	}
-	line := linesRead + strings.Count(head[:span[0]], "\n") + 1
+	line := linesRead + text.LineAt([]byte(head), span[0])
 	return record.Errorf(line, "%w", errLateHeader)
 }

@@ -9,29 +9,34 @@ import (
 // A straySurvey finds lines of other text that end in a number, such as "exit status 1". Each is a valid stack
 // of one frame, and so is "Web Content 5" from a thread of that name. But a thread is the root of other stacks too.
 type straySurvey struct {
-	lineOf map[string]int // by each root that is several words: the line where it stands alone, or 0 if it has callees
+	// lineOf has each root frame that is several words, with the first line where it stands alone, or notStray.
+	lineOf map[string]int
 }
+
+// notStray marks a root that has callees in some stack.
+const notStray = 0
 
 func (s *straySurvey) add(stack []byte, line int) {
 	root, _, hasCallees := bytes.Cut(stack, []byte{separator})
-	isWords := bytes.Contains(root, []byte(" ")) && !bytes.ContainsAny(root, "([<")
-	if !isWords {
+	hasSpace := bytes.Contains(root, []byte(" "))
+	looksLikeCode := bytes.ContainsAny(root, "([<") // as does "run (a.py:3)"
+	if !hasSpace || looksLikeCode {
 		return
 	}
 	_, isKnown := s.lineOf[string(root)]
 	switch {
 	case hasCallees:
-		s.lineOf[string(root)] = 0
+		s.lineOf[string(root)] = notStray
 	case !isKnown:
 		s.lineOf[string(root)] = line
 	}
 }
 
-// report warns of the first such line.
+// report warns of the first line of other text, if there is one.
 func (s *straySurvey) report(warn func(format string, args ...any)) {
 	var first string
 	for root, line := range s.lineOf {
-		if line > 0 && (first == "" || line < s.lineOf[first]) {
+		if line != notStray && (first == "" || line < s.lineOf[first]) {
 			first = root
 		}
 	}

@@ -11,7 +11,7 @@ import (
 // It is for a format whose lines start with free text, where a prefix would pass for part of a name.
 func InLogs(judge Judge) Judge {
 	return func(head Head, ctx *record.Context) Match {
-		// The first cell of a table can look like a prefix.
+		// The first cell of a table can look like a prefix, so leave the text alone once another format is sure of it.
 		if head.ToBeat > Likely || !text.IsLog(head.Text) {
 			return judge(head, ctx)
 		}

@@ -86,9 +86,12 @@ func findSection(file io.ReaderAt, size int64) (dataSection, error) {
 	return data, nil
 }
 
-// hasFolderFormat reads the set of features, which is in the header after the fields of a [fileHeader].
+// hasFolderFormat reports whether the header's set of features, which follows a [fileHeader], has HEADER_DIR_FORMAT.
 func hasFolderFormat(file io.ReaderAt, order binary.ByteOrder) bool {
-	const featuresOffset, dirFormat = 72, 1 << 24 // HEADER_DIR_FORMAT
+	const (
+		featuresOffset = 72
+		dirFormat      = 1 << 24
+	)
 	features := make([]byte, wordSize)
 	_, err := file.ReadAt(features, featuresOffset)
 	return err == nil && order.Uint64(features)&dirFormat != 0

@@ -117,7 +117,7 @@ func (f *frames) symbolOf(text []byte) (*symbol, error) {
 	}
 	if offset != nil && !isInlined && sym.function != f.unknown {
 		sym.use = f.namesakes.useOf(symbolName{function: sym.function, object: sym.object})
-		sym.offset, _ = strconv.ParseUint(string(offset), 16, 64) // a wrong one costs only a remark
+		sym.offset, _ = strconv.ParseUint(string(offset), 16, 64) // it decides only the warning on namesakes
 	}
 	f.hasObjects = f.hasObjects || sym.object != 0
 	if len(f.known) == maxKnownTexts {

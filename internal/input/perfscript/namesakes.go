@@ -20,7 +20,7 @@ type symbolName struct{ function, object profile.Name }
 // A nameUse has what the samples show of the functions that have one name.
 type nameUse struct {
 	symbolName
-	start    uint64 // of the first function that was seen, within its page
+	start    uint64 // of the function of the latest sample, within its page
 	hasStart bool
 	isShared bool // another function starts elsewhere
 	samples  float64
@@ -37,17 +37,24 @@ func (n namesakes) useOf(name symbolName) *nameUse {
 	return n[name]
 }
 
-// add counts a sample at an address, which is so far into its function.
+// add counts a sample at an address that is offset bytes into its function.
 func (u *nameUse) add(at *address, offset uint64) {
-	const pageDigits = 3
-	digits := bytes.TrimRight(at[:], "\x00")
-	digits = digits[max(0, len(digits)-pageDigits):]
-	inPage, _ := strconv.ParseUint(string(digits), 16, 64) // a frame has only hexadecimal digits there
-	start := (inPage - offset) % pageSize
-	u.isShared = u.isShared || u.hasStart && start != u.start
+	start := (at.withinPage() - offset) % pageSize // the difference may wrap, which leaves the remainder right
+	if u.hasStart && start != u.start {
+		u.isShared = true
+	}
 	u.start = start
 	u.hasStart = true
 	u.samples++
+}
+
+// withinPage returns the address modulo pageSize.
+func (a *address) withinPage() uint64 {
+	const pageDigits = 3
+	digits := bytes.TrimRight(a[:], "\x00")
+	digits = digits[max(0, len(digits)-pageDigits):]
+	inPage, _ := strconv.ParseUint(string(digits), 16, 64) // a frame has only hexadecimal digits there
+	return inPage
 }
 
 // report warns of the shared names that have enough of all the samples to matter.

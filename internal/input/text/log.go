@@ -35,7 +35,7 @@ func WithoutColours(line string) string {
 
 // IsLog reports whether a text has colours, or most of its first lines have the prefix of a log.
 func IsLog(head string) bool {
-	const enough = 32
+	const mostLines = 32
 	lines := 0
 	prefixed := 0
 	for line := range Lines(head) {
@@ -43,17 +43,19 @@ func IsLog(head string) bool {
 		if logPrefix().MatchString(line) {
 			prefixed++
 		}
-		if lines == enough {
+		if lines == mostLines {
 			break
 		}
 	}
-	return 2*prefixed > lines || strings.Contains(head, escape+"[")
+	hasColours := strings.Contains(head, escape+"[")
+	return hasColours || 2*prefixed > lines
 }
 
-// WithoutLog returns a line, which has no line end, as it was before a log or a terminal got it.
+// WithoutLog returns a line without its colours and the prefixes of logs. The line must have no line end.
 func WithoutLog(line []byte) []byte {
 	if bytes.Contains(line, []byte(escape)) {
 		line = colour().ReplaceAllLiteral(line, nil)
 	}
-	return line[len(logPrefix().Find(line)):]
+	prefix := logPrefix().Find(line)
+	return line[len(prefix):]
 }

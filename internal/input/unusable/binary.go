@@ -7,9 +7,9 @@ import (
 	"example.com/metricc.git/internal/input/record"
 )
 
-// A container is a file that has the input inside it, or what is left of that.
+// A container is a kind of file that holds an input in a packed or a damaged form.
 type container struct {
-	starts  []string // the file has one of these
+	starts  []string // the file starts with one of these
 	message string
 }
 
@@ -24,8 +24,11 @@ var containers = []container{
 	},
 	{
 		starts: []string{
-			"\xff\xfe\x1f\x00", "\ufeff\x1f", "\x1f\ufffd", "\x1f?", // gzip
-			"\xff\xfeP\x00E\x00R\x00F\x00I\x00L\x00E\x002\x00", "\ufeffPERFILE2",
+			"\xff\xfe\x1f\x00",    // gzip, in UTF-16
+			"\ufeff\x1f",          // gzip, after UTF-8's byte order mark
+			"\x1f\ufffd", "\x1f?", // gzip, with its second byte replaced
+			"\xff\xfeP\x00E\x00R\x00F\x00I\x00L\x00E\x002\x00", // perf.data, in UTF-16
+			"\ufeffPERFILE2", // perf.data, after UTF-8's byte order mark
 		},
 		message: "this is a binary file that was saved as text, as by PowerShell's >, which has damaged it; " +
 			"have the program write the file itself, as with curl -o",
