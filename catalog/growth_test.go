@@ -84,7 +84,7 @@ func TestTheUsersBindingWinsOverOneThatABuiltinGained(t *testing.T) {
 	if got.Value != 20 || got.Notes != nil {
 		t.Errorf("got %+v, want 20", got)
 	}
-	// The first release opened this too.
+	// So it does where the file also overrides other keys of the counter.
 	reworded := "[counter.llc_misses]\noverride = true\nmeaning = 'Mine.'\n"
 	cat = childOf(t, "zen4", reworded+"[event.A]\n[event.M]\n[bind]\nllc_references = 'A'\nllc_misses = 'M'\n")
 	got = evaluate(t, cat, map[string]float64{"A": 50, "M": 10}, nil)["llc_miss_pct"]

@@ -53,9 +53,11 @@ func (c *Catalog) Plan(opts *Options) (*Plan, error) {
 
 	// Compiling for every event that can be counted chooses the best formula of each metric.
 	events := machine.Countable()
-	if len(opts.Metrics)+len(opts.Groups)+len(opts.Formulas) == 0 {
+	selectsNothing := len(opts.Metrics)+len(opts.Groups)+len(opts.Formulas) == 0
+	if selectsNothing {
 		events = slices.DeleteFunc(events, func(event *model.Def) bool {
-			return event.HostOnly || event.PMU != "" && !machine.IsOnCore(event)
+			countsWholeMachine := event.PMU != "" && !machine.IsOnCore(event)
+			return event.HostOnly || countsWholeMachine
 		})
 	}
 	program, err := c.compileUngrouped(plan.Names(events), opts)

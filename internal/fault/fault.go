@@ -119,7 +119,7 @@ func (l *List) Add(pos Pos, code Code, format string, args ...any) {
 	})
 }
 
-// NoteCause records what a caller may ask about the error behind a fault.
+// NoteCause sets IsPastLimit if err, the error behind a fault, comes from a limit.
 func (l *List) NoteCause(err error) {
 	if errors.Is(err, failure.ErrLimit) {
 		l.IsPastLimit = true

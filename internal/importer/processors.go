@@ -39,7 +39,7 @@ var processors = sync.OnceValue(func() processorTables {
 })
 
 // findProcessors sets the processors that the names of the files or of their folders stand for.
-// It sets none if no name is known, or if the names disagree.
+// It sets none if no name is known, or if the names disagree. It remarks on names of different processors.
 func (d *draft) findProcessors(inputs []files.File) {
 	var names, found []string
 	for _, f := range inputs {
@@ -53,8 +53,14 @@ func (d *draft) findProcessors(inputs []files.File) {
 		d.cpus = found[0]
 		return
 	}
-	names = slices.Compact(slices.Sorted(slices.Values(names)))
-	// A variant, such as sapphirerapidshbm, has the events of the processor whose name it extends.
+	d.remarkOnMixedProcessors(names)
+}
+
+// remarkOnMixedProcessors says so if the names are those of more than one processor and its variants.
+func (d *draft) remarkOnMixedProcessors(names []string) {
+	names = list.Distinct(names)
+	slices.Sort(names)
+	// A variant, such as sapphirerapidshbm, has the events of the processor whose name it extends, which sorts first.
 	isAnother := func(name string) bool { return !strings.HasPrefix(name, names[0]) }
 	if slices.ContainsFunc(names, isAnother) {
 		d.remarks = append(d.remarks, "the files are for different processors, "+phrase.List(names)+

@@ -136,10 +136,12 @@ func (c comparison) compareDef(old, def *model.Def, units unitTables) {
 	differs(minor, "pmu", old.PMU, def.PMU)
 	differs(minor, "extra_counters", fmt.Sprint(old.ExtraCounters), fmt.Sprint(def.ExtraCounters))
 	differs(minor, "host_only", fmt.Sprint(old.HostOnly), fmt.Sprint(def.HostOnly))
-	// The first release let these change under any version, so they must not ask for a new one.
+
+	// A higher level for these three would fail catalogs that check --against has accepted.
 	differs(patch, "input_only", fmt.Sprint(old.InputOnly), fmt.Sprint(def.InputOnly))
 	differs(patch, "spelling", old.Spelling, def.Spelling)
 	differs(patch, "errata", errataText(old), errataText(def))
+
 	differs(minor, "better", old.Better, def.Better)
 	differs(minor, "threshold", thresholdText(old), thresholdText(def))
 	differs(minor, "parent", parentText(old), parentText(def))

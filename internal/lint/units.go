@@ -47,9 +47,10 @@ func ofNumber(v float64) quantity {
 		smallestFactor = 0.25
 		largestFactor  = 1000
 	)
-	if v > 0 && unit.Multiple(v).IsDecimal() {
+	multiple := unit.Multiple(v)
+	if v > 0 && multiple.IsDecimal() {
 		// Multiplying a value by 100 makes its unit 100 times smaller.
-		q := known(unit.Unit{Scale: -unit.Multiple(v).Scale})
+		q := known(unit.Unit{Scale: -multiple.Scale})
 		q.literal = true
 		return q
 	}

@@ -104,6 +104,12 @@ func (d *decoder) bind(binding *tomldoc.Value) {
 	def.Alternatives = d.alternatives(binding, def)
 }
 
+// keepsParentsBinding reports whether a table of this file has overridden some keys of def,
+// and has left it the formulas that a parent gave it. def must have a formula.
+func (d *decoder) keepsParentsBinding(def *Def) bool {
+	return def.Pos.File == d.file && def.Alternatives[0].Formula.Pos.File != d.file
+}
+
 // bindTarget returns the definition that a binding fills in, and declares one if need be. It returns nil on a fault.
 func (d *decoder) bindTarget(binding *tomldoc.Value) *Def {
 	options := binding // the table that may say override and allow
@@ -118,8 +124,7 @@ func (d *decoder) bindTarget(binding *tomldoc.Value) *Def {
 		return old
 	case bindable && d.hasGainedBinding(old): // the file may be older than the built-in's own binding
 		return old
-	case bindable && old.Pos.File == d.file && old.Alternatives[0].Formula.Pos.File != d.file:
-		// A table of this file has overridden other keys of a definition that a parent has bound.
+	case bindable && d.keepsParentsBinding(old):
 		if override == nil {
 			d.fail(binding.KeyPos, fault.Duplicate, "a parent binds %s; set override = true here too", old.Label())
 			return nil

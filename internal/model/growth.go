@@ -86,6 +86,7 @@ func (c *Catalog) hasGainedBinding(def *Def) bool {
 	return def.Alternatives[0].Formula.Pos.File.Builtin && c.pastStateOfName(def.Name) == wasUnbound
 }
 
+// pastStateOfName is pastStateOf for a name. The catalog must be or extend a built-in.
 func (c *Catalog) pastStateOfName(name string) pastState {
 	var base *fault.File
 	for _, file := range c.Files {

@@ -19,7 +19,7 @@ func (d *decoder) source(table *tomldoc.Value) {
 		case "url":
 			source.URL = d.text(field)
 		case "license":
-			d.prose(field) // it is only for those who read the file
+			d.is(field, tomldoc.String) // only people read it, so it is checked and not kept
 		}
 	}
 	d.Sources = append(d.Sources, source)
@@ -220,7 +220,7 @@ func (d *decoder) example(table *tomldoc.Value) {
 	for field := range d.fields(table, "example") {
 		switch field.Key {
 		case "description":
-			d.prose(field) // it is only for those who read the file
+			d.is(field, tomldoc.String) // only people read it, so it is checked and not kept
 		case "tolerance":
 			example.Tolerance = d.tolerance(field)
 		case "counts":

@@ -103,6 +103,7 @@ func (e *exporter) withThresholdEvents(events []string) []string {
 	if e.spec.Prometheus == nil || !e.spec.Prometheus.Alerts {
 		return events
 	}
+	// Each metric is named, since a plan that selects none leaves out some events, such as those of energy.
 	opts := &catalog.Options{Params: e.spec.Select.Params}
 	for _, metric := range e.catalog.Metrics() {
 		opts.Metrics = append(opts.Metrics, metric.Name)
