@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"example.com/metricc.git/internal/list"
 	"example.com/metricc.git/internal/phrase"
@@ -41,12 +42,13 @@ func (p *Profile) FindAll(name string) ([]Function, error) {
 	}
 	return matching(functions, func(f Function) bool {
 		outermost := f
-		outermost.Name = recursionLevel.ReplaceAllString(f.Name, "")
+		outermost.Name = recursionLevel().ReplaceAllString(f.Name, "")
 		return slices.Contains(found, f) || slices.Contains(found, outermost)
 	}), nil
 }
 
-var recursionLevel = regexp.MustCompile(`'\d+$`)
+// recursionLevel matches the '2 of fib'2.
+var recursionLevel = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`'\d+$`) })
 
 func (p *Profile) allFunctions() []Function {
 	var functions []Function
