@@ -138,8 +138,10 @@ func TestAWriterKeepsNoPartOfItsArguments(t *testing.T) {
 			}
 		}
 		err := writer.Close()
-		withoutNotes := strings.ReplaceAll(out.String(), "fault-of-alpha", "")
-		if err != nil || withoutNotes == out.String() || !strings.Contains(withoutNotes, "alpha") {
+		withoutNote := strings.ReplaceAll(out.String(), "fault-of-alpha", "")
+		hasNote := strings.Contains(out.String(), "fault-of-alpha")
+		hasLabel := strings.Contains(withoutNote, "alpha")
+		if err != nil || !hasNote || !hasLabel {
 			t.Errorf("%s lost the first row's label or note; the error is %v", format, err)
 		}
 	}

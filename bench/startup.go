@@ -12,6 +12,9 @@ type smallJob struct {
 	args []string
 }
 
+// nameWith returns the name under which the job's time with one build is kept.
+func (j smallJob) nameWith(build string) string { return j.name + build }
+
 func smallJobs() []smallJob {
 	jobs := []smallJob{
 		{name: "version", args: []string{"version"}},
@@ -47,7 +50,7 @@ func (s *suite) startup() error {
 	for _, job := range smallJobs() {
 		for _, build := range builds {
 			args := slices.Concat([]string{build}, job.args)
-			commands = append(commands, command{name: job.name + build, args: args})
+			commands = append(commands, command{name: job.nameWith(build), args: args})
 		}
 	}
 	times, err := raceCommands(runsPerRound*s.rounds, commands)
@@ -57,11 +60,11 @@ func (s *suite) startup() error {
 	baseline := millisecondsPerSecond * times[emptyName]
 	fmt.Printf("  %-28s %5.1f ms\n", emptyName, baseline)
 	for _, job := range smallJobs() {
-		seconds := times[job.name+builds[0]]
+		seconds := times[job.nameWith(builds[0])]
 		total := millisecondsPerSecond * seconds
 		fmt.Printf("  %-28s %5.1f ms  %+5.1f ms", job.name, total, total-baseline)
-		for _, earlier := range builds[1:] {
-			fmt.Printf("  %.2fx the earlier build", seconds/times[job.name+earlier])
+		if s.earlierBuild != "" {
+			fmt.Printf("  %.2fx the earlier build", seconds/times[job.nameWith(builds[1])])
 		}
 		fmt.Println()
 	}

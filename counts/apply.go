@@ -1,10 +1,9 @@
 package counts
 
 import (
+	"hash/fnv"
 	"math"
 	"slices"
-
-	"hash/fnv"
 
 	"example.com/metricc.git/catalog"
 	"example.com/metricc.git/internal/eventname"

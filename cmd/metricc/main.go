@@ -22,7 +22,8 @@ func main() {
 	os.Exit(cli.Main())
 }
 
+// afterFirstCollection has step run once the first garbage collection has freed an object that nothing uses.
 func afterFirstCollection(step func()) {
 	garbage := new([32]byte) // the runtime packs smaller objects together, and may then keep them
-	runtime.AddCleanup(garbage, func(step func()) { step() }, step)
+	runtime.AddCleanup(garbage, func(struct{}) { step() }, struct{}{})
 }

@@ -56,7 +56,8 @@ type app struct {
 	outputFile     atomic.Pointer[outfile.File] // that -o names, once it is being written
 	// ownsSignals is set while a measured program runs. A signal then ends that program, and the report goes on.
 	ownsSignals atomic.Bool
-	// catchSignals returns once a signal would end ctx and not the process. Call it before making a file or a child.
+	// catchSignals installs the handler by which a signal ends ctx and not the process, and returns once that is in
+	// place. It may be called again. Call it before making a file or a child, so that a signal leaves neither behind.
 	catchSignals func()
 }
 

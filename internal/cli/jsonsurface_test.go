@@ -60,7 +60,6 @@ func fieldsOf(t *testing.T, verb, output string) (lines []string) {
 
 // jsonSurface runs commands that print every field between them. It needs no other program.
 func jsonSurface(t *testing.T) (lines []string) {
-	const frozen = "../../catalog/testdata/format1/"
 	folder := t.TempDir()
 	inputs := testenv.Must(txtar.ParseFile("testdata/surface.txtar"))(t)
 	if err := txtar.Write(inputs, folder); err != nil {
@@ -80,7 +79,7 @@ func jsonSurface(t *testing.T) (lines []string) {
 		{"diff", "-c", "itanium2", file("broken.csv"), file("broken.csv")},
 		{"annotate", "-c", file("lines.toml"), "-m", "Ir,cost", file("lines.callgrind")},
 		{"annotate", file("lines.script")},
-		{"check", frozen + "parent.toml", "--against", frozen + "child.toml"},
+		{"check", frozenCatalogs + "parent.toml", "--against", frozenCatalogs + "child.toml"},
 		{"events", "-c", "ivybridge", ivybridge},
 		{"list"},
 		{"list", "metrics"},

@@ -14,7 +14,7 @@ func Main() int {
 	defer interrupt()
 	a := newApp(ctx, os.Stdin, os.Stdout, os.Stderr)
 	a.catchSignals = sync.OnceFunc(func() { onEndingSignal(interrupt) })
-	// This takes a fifteenth of a short run, so it happens while the catalog loads.
+	// Installing the handler takes a fifteenth of a short run, so it happens while the catalog loads.
 	go a.catchSignals()
 	return a.main(os.Args[1:])
 }

@@ -97,8 +97,8 @@ func (p *bodyPrinter) compute(id graph.ID) {
 		p.values[id] = literal(n.Value)
 	case n.Op == graph.Input:
 		p.values[id] = p.variable(fmt.Sprintf(p.forms[graph.Input], p.indexes[int(n.Index)]))
-	case p.graph.IsOverConstants(n): // as an absent value is too
-		// It has no value, and as text it might not compile.
+	case p.graph.IsOverConstants(n):
+		// It has no value, and as text it might not compile. An absent value, which has no operands, comes here too.
 		p.values[id] = p.variable(p.forms[graph.Absent])
 	default:
 		var operands []any

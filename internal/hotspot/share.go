@@ -69,7 +69,8 @@ func AddShare(s *selection.Selection, share Share) error {
 	return nil
 }
 
-// notesOnShare returns the caveats that hold for the share of every row, also of one whose own cost is positive.
+// notesOnShare returns netChangeNote if some function has a negative cost. That changes
+// the whole, so the note holds for the share of every row, even of one whose own cost is positive.
 func notesOnShare(s *selection.Selection, share Share) ([]catalog.Note, error) {
 	for _, p := range share.Profiles {
 		decreases := p.Decreases()

@@ -72,7 +72,7 @@ func Widened[S ~[]T, T any](items S, length int) S {
 // OrEmpty returns a list that JSON writes as [] and not as null.
 func OrEmpty[T any](items []T) []T { return append([]T{}, items...) }
 
-// Pick returns a new list of the items at the indexes. It is nil if all is.
+// Pick returns a new list of the items at the indexes. It returns nil if all is nil.
 func Pick[T any](all []T, indexes []int) []T {
 	if all == nil {
 		return nil

@@ -101,20 +101,22 @@ func summarize(c *Counting, perGroup bool) string {
 	if len(c.Events) == 1 {
 		verb = "gives"
 	}
-	outcome := verb + " " + phrase.Count(len(c.Metrics), "metric")
-	summary := fmt.Sprintf("%s in %s %s", events, phrase.Count(max(len(c.Groups), 1), "group"), outcome)
+	metrics := phrase.Count(len(c.Metrics), "metric")
+	groups := phrase.Count(max(len(c.Groups), 1), "group")
+	withGroups := fmt.Sprintf("%s in %s %s %s", events, groups, verb, metrics)
+	withoutGroups := fmt.Sprintf("%s %s %s", events, verb, metrics)
 	isLeftToPerf := c.Tool == model.ToolPerf && (!c.Grouped || len(c.Groups) == 0)
 	switch {
 	case len(c.Groups) > 1 && (perGroup || c.Tool != model.ToolPerf):
-		return summary + "; evaluate the runs together with --merge"
+		return withGroups + "; evaluate the runs together with --merge"
 	case isLeftToPerf && c.isMultiplexed:
-		return events + " " + outcome + "; perf may multiplex them, and --run-per-group avoids that"
+		return withoutGroups + "; perf may multiplex them, and --run-per-group avoids that"
 	case isLeftToPerf:
-		return events + " " + outcome
+		return withoutGroups
 	case c.isMultiplexed:
-		return summary + "; the groups are multiplexed, and --run-per-group avoids that"
+		return withGroups + "; the groups are multiplexed, and --run-per-group avoids that"
 	}
-	return summary
+	return withGroups
 }
 
 // isEncodedForAnyCPU reports whether perf gets one of the events by its encoding, from a catalog without cpus.

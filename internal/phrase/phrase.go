@@ -22,12 +22,12 @@ func List(words []string) string {
 	}
 }
 
-// Clip returns a long text cut to so many bytes, without a broken character, and with "…" after it.
-func Clip(text string, bytes int) string {
-	if len(text) <= bytes {
+// Clip cuts a text that is longer than maxBytes, without breaking a character, and puts "…" after it.
+func Clip(text string, maxBytes int) string {
+	if len(text) <= maxBytes {
 		return text
 	}
-	return strings.ToValidUTF8(text[:bytes], "") + "…"
+	return strings.ToValidUTF8(text[:maxBytes], "") + "…"
 }
 
 // Underscored keeps the ASCII letters, digits and underscores of a name, and puts

@@ -16,7 +16,7 @@ type Request struct {
 	// Default takes the place of "every metric" if the options choose none. Unlike
 	// a metric that the user named, one of these may lack a value without that being a failure.
 	Default         []string
-	DefaultFormulas []catalog.Formula // define names for Default; one that it does not list is not shown
+	DefaultFormulas []catalog.Formula // only those that Default names are shown; the others serve them
 	// Extra are metrics to add to those that the options choose. They too may lack a value.
 	Extra []string
 	// ParamLabels has, for each param that differs from sample to sample, the label that gives its value.

@@ -27,22 +27,28 @@ func (in *Inputs) Setup() []record.Setting {
 
 // SharedSetup returns the name and the value of each setting that all the files of some inputs state alike.
 func SharedSetup(all ...*Inputs) []label.Label {
-	var shared []label.Label
-	isFirst := true
+	var files []*file
 	for _, in := range all {
-		for _, f := range in.files {
-			var own []label.Label
-			for _, setting := range f.facts.Setup {
-				stated := label.Label{Name: setting.Name, Value: setting.Value}
-				if isFirst || slices.Contains(shared, stated) {
-					own = append(own, stated)
-				}
-			}
-			shared = own
-			isFirst = false
+		files = append(files, in.files...)
+	}
+	if len(files) == 0 {
+		return nil
+	}
+	var shared []label.Label
+	for _, setting := range files[0].facts.Setup {
+		lacksIt := func(f *file) bool { return !f.states(setting) }
+		if !slices.ContainsFunc(files, lacksIt) {
+			shared = append(shared, label.Label{Name: setting.Name, Value: setting.Value})
 		}
 	}
 	return shared
+}
+
+// states reports whether the file has the setting, with the same value.
+func (f *file) states(setting record.Setting) bool {
+	return slices.ContainsFunc(f.facts.Setup, func(own record.Setting) bool {
+		return own.Name == setting.Name && own.Value == setting.Value
+	})
 }
 
 // IsSuite reports whether every input has the runs of benchmarks. Their counts are totals

@@ -76,6 +76,7 @@ func (p *pipeline) run() error {
 	return p.err
 }
 
+// startGoroutine starts a goroutine with trays of its own. Once one has started, the caller must hold p.reading.
 func (p *pipeline) startGoroutine() {
 	home := make(chan *tray, traysEach)
 	for i := range traysEach {

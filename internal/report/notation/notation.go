@@ -45,7 +45,8 @@ type Figure struct {
 
 // Scaled rounds a value in the scale that suits it, as in "1.24 G" or "3.1 ms". NaN becomes a dash.
 func Scaled(metric *catalog.Metric, v float64) string {
-	written := new(Scales).For(metric, v).Write(v, 0)
+	step := ladderOf(metric).stepOf(math.Abs(v))
+	written := notationOf(metric, step).Write(v, 0)
 	return strings.TrimSpace(written.Digits + " " + written.Symbol)
 }
 

@@ -95,8 +95,9 @@ func (l ladder) reaches(size float64, step int) bool {
 // The others would be fractions or all digits, so they get their own.
 const mostOfNextScale = 100
 
-// sharedStep returns the scale for values that are read side by side: that of their median, or none if
-// the smallest has none, unless the largest needs a larger one. It is false if no value has a size.
+// sharedStep returns the scale for values that are read side by side. That is the scale of their median, or
+// no scale if the smallest is written in full. It is then raised as far as the largest needs.
+// The second result is false if every value is 0 or NaN.
 func (l ladder) sharedStep(values []float64) (int, bool) {
 	var sizes []float64
 	for _, v := range values {
@@ -109,7 +110,8 @@ func (l ladder) sharedStep(values []float64) (int, bool) {
 	}
 	slices.Sort(sizes)
 	step := l.stepOf(sizes[len(sizes)/2])
-	if l.scales[l.stepOf(sizes[0])] == unscaled { // 888,000 would look larger than the 8.00 M above it
+	ofSmallest := l.scales[l.stepOf(sizes[0])]
+	if ofSmallest == unscaled { // 888,000 would look larger than the 8.00 M above it
 		step = 0
 	}
 	for l.isTooLarge(sizes[len(sizes)-1], step) {
