@@ -51,6 +51,9 @@ func (r *Result) summary() string {
 	if r.Name == "" {
 		return summary
 	}
+	if r.Metrics == 0 {
+		return fmt.Sprintf("%s; %s, and no metric of its own", summary, phrase.Count(r.Examples, "example"))
+	}
 	return fmt.Sprintf("%s; %d of %s covered by %s",
 		summary, r.Covered, phrase.Count(r.Metrics, "metric"), phrase.Count(r.Examples, "example"))
 }
