@@ -34,6 +34,8 @@ type wide struct {
 	columns []wideColumn
 	events  []string
 	scales  []float64 // of each event; nil if all are 1
+
+	timeInRowUnit int // the event whose unit each row gives, or noColumn
 }
 
 func openWide(t *table) (*record.Source, error) {
@@ -46,6 +48,7 @@ func openWide(t *table) (*record.Source, error) {
 		return nil, err
 	}
 	w.countAdjacentEvents()
+	w.timeInRowUnit = w.findTimeInRowUnit()
 	if !slices.ContainsFunc(w.scales, func(scale float64) bool { return scale != 1 }) {
 		w.scales = nil
 	}
@@ -230,6 +233,12 @@ func (w *wide) decode(b *record.Batch) error {
 		}
 		for i, scale := range w.scales {
 			counts[i] *= scale
+		}
+		if w.timeInRowUnit != noColumn {
+			counts[w.timeInRowUnit], err = toSeconds(counts[w.timeInRowUnit], b.Labels[firstLabel:])
+			if err != nil {
+				return record.Errorf(s.lineOf(start), "%w", err)
+			}
 		}
 		b.Counts = b.Counts[:endCount]
 		b.Records = append(b.Records, record.Record{}) // filling it in place spares a copy

@@ -85,6 +85,10 @@ func signedPercent(percent float64) string {
 	if percent > 0 {
 		return "+" + text
 	}
+	const nearlyAll = -99.9
+	if percent > -100 && percent < nearlyAll { // rounding to -100% would say that nothing is left
+		return "< -99.9%"
+	}
 	return text
 }
 
