@@ -122,6 +122,8 @@ func (d *decoder) bindTarget(binding *tomldoc.Value) *Def {
 	switch {
 	case bindable && len(old.Alternatives) == 0:
 		return old
+	case bindable && override != nil && old.Pos.File != d.file:
+		return old // before the next case, whose first call is slow
 	case bindable && d.hasGainedBinding(old): // the file may be older than the built-in's own binding
 		return old
 	case bindable && d.keepsParentsBinding(old):
@@ -134,8 +136,6 @@ func (d *decoder) bindTarget(binding *tomldoc.Value) *Def {
 		d.fail(binding.KeyPos, fault.Duplicate,
 			"%s is already defined in this file; only a counter, or a metric with expr = [], can be bound", old.Label())
 		return nil
-	case override != nil && bindable:
-		return old
 	case override != nil:
 		d.fail(override.KeyPos, fault.BadOverride, "no parent catalog binds it, so there is nothing to override")
 		return nil
