@@ -202,7 +202,7 @@ func (a *annotator) choose(all []*function) ([]*function, error) {
 func (a *annotator) errNoLines() error {
 	if a.profile.IsSampled() && a.isSaved {
 		err := fmt.Errorf("%s has no source line with any %s. metricc run saves lines only with --by line. "+
-			"If it had that: %s", a.profile.Name, a.cost, debugRemedy)
+			"If the run had that flag, then %s", a.profile.Name, a.cost, debugRemedy)
 		return hint.With(err, hint.Functions)
 	}
 	if a.profile.IsSampled() {

@@ -346,7 +346,7 @@ func (in *Inputs) TableColumns() []string {
 	case headers != nil && in.IsUserNamed():
 		return headers
 	case headers == nil && len(lists) == 1:
-		return append([]string{}, lists[0]...) // not nil, even if no event is known
+		return list.OrEmpty(lists[0]) // not nil, even if no event is known
 	}
 	return nil
 }

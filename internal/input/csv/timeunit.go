@@ -21,7 +21,11 @@ func (w *wide) findTimeInRowUnit() int {
 	isCPUTime := func(event string) bool { return strings.EqualFold(event, eventname.CPUTime) }
 	event := slices.IndexFunc(w.events, isCPUTime)
 	hasUnits := slices.ContainsFunc(w.columns, func(c wideColumn) bool { return isTimeUnit(c.label) })
-	if event == noColumn || !hasUnits || w.Cumulative || w.UnitOf == nil || w.UnitOf(w.events[event]) != "second" {
+	if event == noColumn || !hasUnits || w.Cumulative {
+		return noColumn
+	}
+	catalogWantsSeconds := w.UnitOf != nil && w.UnitOf(w.events[event]) == "second"
+	if !catalogWantsSeconds {
 		return noColumn
 	}
 	if list.ContainsFold(w.Request.Names, eventname.CPUTime) {

@@ -19,7 +19,14 @@ func InLogs(judge Judge) Judge {
 		match := judge(head, ctx)
 		open := match.Open
 		match.Open = func(input *text.Reader, ctx *record.Context) (*record.Source, error) {
-			input.Filter = func(line []byte) ([]byte, error) { return text.WithoutLog(line), nil }
+			earlier := input.Filter // saved counts have one
+			input.Filter = func(line []byte) ([]byte, error) {
+				line = text.WithoutLog(line)
+				if earlier == nil {
+					return line, nil
+				}
+				return earlier(line)
+			}
 			return open(input, ctx)
 		}
 		return match
