@@ -64,9 +64,10 @@ func (s *suite) perfData() error {
 	if !isRecorded {
 		return nil
 	}
+	const fields = "comm,pid,tid,period,event,ip,sym,symoff,dso" // those that metricc asks for
 	script := command{
 		name: "perf script",
-		args: []string{"perf", "script", "-i", path, "--no-inline", "-F", "comm,pid,tid,period,event,ip,sym,symoff,dso"},
+		args: []string{"perf", "script", "-i", path, "--no-inline", "-F", fields},
 	}
 	err := s.printAgainstFirst(
 		script,
