@@ -3,6 +3,7 @@ package syntax_test
 import (
 	"math/rand/v2"
 	"os"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -20,9 +21,9 @@ func agrees(t *testing.T, trusted *syntax.TrustedParser, text string) bool {
 	if fault != nil {
 		return false
 	}
-	diff := cmp.Diff(want, trusted.Parse(text))
-	if diff != "" {
-		t.Errorf("%q: %s", text, diff)
+	got := trusted.Parse(text)
+	if !reflect.DeepEqual(want, got) { // cmp takes exponential time on a deep tree
+		t.Errorf("%q: %s", text, cmp.Diff(want, got))
 	}
 	return true
 }
