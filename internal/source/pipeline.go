@@ -5,6 +5,7 @@ import (
 	"io"
 	"runtime"
 	"sync"
+	"time"
 
 	"example.com/metricc.git/counts"
 )
@@ -110,7 +111,7 @@ func (p *pipeline) work(home <-chan *tray) {
 // readBatch reads the next batch, and starts another goroutine while there are cores for it.
 // It reports false, and leaves the tray alone, if the input has ended.
 func (p *pipeline) readBatch(t *tray) bool {
-	p.reading.Lock()
+	lockSoon(&p.reading)
 	defer p.reading.Unlock()
 	if p.ended {
 		return false
@@ -124,6 +125,19 @@ func (p *pipeline) readBatch(t *tray) bool {
 		p.startGoroutine()
 	}
 	return true
+}
+
+// lockSoon locks a mutex that is mostly held for the time that it takes to read a batch from
+// the page cache. It keeps trying for that long, since waking from a sleep takes longer.
+func lockSoon(mutex *sync.Mutex) {
+	const usualWait = 100 * time.Microsecond
+	start := time.Now()
+	for !mutex.TryLock() {
+		if time.Since(start) > usualWait {
+			mutex.Lock()
+			return
+		}
+	}
 }
 
 func (p *pipeline) enqueue(t *tray) {
