@@ -6,8 +6,8 @@
 // Its accumulator is eight registers, so a chain such as 100*(a-b)/c touches memory
 // only for its operands and its result. Eight more registers hold the last divisor.
 //
-// The divider sets the limit, since it needs nine times as long for a register as an
-// addition does. An instruction is short enough for the CPU to run the next few while
+// For columns in the cache, the divider sets the limit, since it is nine times as slow as an
+// addition. An instruction is short enough for the CPU to run the next few while
 // a division is under way. A longer tile loses that overlap, and a shorter one spends
 // more on dispatch. Prefetching gains nothing: the loads already run ahead of the divider.
 //
