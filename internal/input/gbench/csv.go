@@ -273,12 +273,8 @@ func (r *csvReader) numberIn(cell string) (float64, error) {
 		return value, nil
 	}
 	value, err := strconv.ParseFloat(cell, 64)
-	if err == nil {
-		return value, nil
+	if err != nil {
+		return 0, fmt.Errorf("%s %w", record.Excerpt(cell), number.ErrSyntax)
 	}
-	_, err = number.Parse(cell, mark)
-	if !errors.Is(err, number.ErrAmbiguous) {
-		err = number.ErrSyntax
-	}
-	return 0, fmt.Errorf("%s %w", record.Excerpt(cell), err)
+	return value, nil
 }
