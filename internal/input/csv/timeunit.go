@@ -24,7 +24,7 @@ func (w *wide) findTimeInRowUnit() int {
 	if event == noColumn || !hasUnits || w.Cumulative {
 		return noColumn
 	}
-	catalogWantsSeconds := w.UnitOf != nil && w.UnitOf(w.events[event]) == "second"
+	catalogWantsSeconds := w.UnitOf != nil && w.UnitOf(w.events[event]) == string(eventname.Seconds)
 	if !catalogWantsSeconds {
 		return noColumn
 	}
